@@ -1,0 +1,1 @@
+//! Record and replay game trigger logic.
