@@ -1,1 +1,26 @@
 //! Record and replay game trigger logic.
+
+#![allow(dead_code, unused_imports, clippy::let_and_return)]
+
+mod engine;
+pub mod engines;
+mod error;
+mod event;
+mod harness;
+mod input;
+mod paths;
+mod recording;
+mod replay;
+mod text;
+mod trace;
+
+pub use engine::{
+    Catalog, Engine, Explore, Files, Finding, Footprint, Imported, Panel, Rate, Reorder, Save,
+    Saves, Scene, Setup, Snapshot, State, Step, Trigger, View,
+};
+pub use error::{Error, Location, Result};
+pub use event::{Event, Kind, Value};
+pub use harness::Harness;
+pub use recording::Recording;
+pub use replay::Replay;
+pub use trace::{Emitted, Trace};

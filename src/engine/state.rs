@@ -1,0 +1,76 @@
+//! An engine's state by name.
+
+use std::fmt::Display;
+
+use serde::Serialize;
+
+use crate::Value;
+use crate::event::{codec, flatten};
+
+/// Takes an engine's state, to be shown, compared or checked against an expectation.
+///
+/// ```
+/// # use tickproof::State;
+/// # fn example(state: &mut State, scores: &[i32]) {
+/// state.put("gate.open", &true);
+/// for (index, score) in scores.iter().enumerate() {
+///     state.put(format_args!("player[{index}].score"), score);
+/// }
+/// # }
+/// ```
+pub struct State(Form);
+
+enum Form {
+    /// For comparing two states many times over, when names are not needed.
+    Bytes(Vec<u8>),
+    Named(Vec<(String, Value<'static>)>),
+}
+
+impl State {
+    /// Adds a value. The fields and items of a struct, map or list get names under this one.
+    /// The name is only formatted when it is needed, so `format_args!` costs nothing.
+    #[inline]
+    pub fn put(&mut self, name: impl Display, value: &(impl Serialize + ?Sized)) {
+        match &mut self.0 {
+            Form::Bytes(bytes) => {
+                // postcard refuses sequences of unknown length, which `serde(flatten)` makes.
+                if codec::try_append(bytes, value).is_err() {
+                    bytes.extend(tree(value).to_string().into_bytes());
+                }
+            }
+            Form::Named(values) => flatten(name.to_string(), tree(value), values),
+        }
+    }
+
+    /// Adds every field of a struct, each under its own name: `state.put_all(self)`.
+    #[inline]
+    pub fn put_all(&mut self, value: &impl Serialize) {
+        self.put("", value);
+    }
+
+    /// The names and values that `list` puts.
+    pub(crate) fn named(list: impl FnOnce(&mut Self)) -> Vec<(String, Value<'static>)> {
+        let mut state = Self(Form::Named(Vec::new()));
+        list(&mut state);
+        match state.0 {
+            Form::Named(values) => values,
+            Form::Bytes(_) => Vec::new(),
+        }
+    }
+
+    /// Replaces `bytes` with the values that `list` puts. Equal bytes mean equal values.
+    pub(crate) fn bytes(bytes: &mut Vec<u8>, list: impl FnOnce(&mut Self)) {
+        bytes.clear();
+        let mut state = Self(Form::Bytes(std::mem::take(bytes)));
+        list(&mut state);
+        if let Form::Bytes(filled) = state.0 {
+            *bytes = filled;
+        }
+    }
+}
+
+/// JSON has no maps with tuple keys, so a value that holds one becomes a single RON text.
+fn tree(value: &(impl Serialize + ?Sized)) -> serde_json::Value {
+    serde_json::to_value(value)
+        .unwrap_or_else(|_| ron::to_string(value).unwrap_or_else(|error| error.to_string()).into())
+}
