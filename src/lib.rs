@@ -2,15 +2,24 @@
 
 #![allow(dead_code, unused_imports, clippy::let_and_return)]
 
+mod analysis;
+#[cfg(feature = "cli")]
+mod cli;
+mod diff;
 mod engine;
 pub mod engines;
 mod error;
 mod event;
+mod git;
+mod golden;
 mod harness;
 mod input;
 mod paths;
 mod recording;
 mod replay;
+mod report;
+mod suite;
+mod testing;
 mod text;
 mod trace;
 

@@ -45,6 +45,10 @@ impl Files {
         Self(Arc::new(source))
     }
 
+    pub(crate) fn source(&self) -> &dyn Source {
+        &*self.0
+    }
+
     /// Opens a file, to read parts of it.
     pub fn open(&self, file: &Path) -> Result<impl Read + Seek + Send + use<>> {
         self.0.open(file).map_err(|error| unreadable(file, &error))
@@ -95,7 +99,7 @@ impl Files {
     }
 }
 
-fn unreadable(path: &Path, error: &io::Error) -> Error {
+pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Error {
     match error.kind() {
         io::ErrorKind::NotFound => Error::in_file(path, "no such file or folder"),
         _ => Error::in_file(path, format_args!("cannot be read: {error}")),

@@ -23,7 +23,8 @@ fn is_bare(byte: u8) -> bool {
 
 #[inline]
 pub(crate) fn write_word(out: &mut Vec<u8>, word: &str) {
-    if !word.is_empty() && word.bytes().all(is_bare) {
+    // A word that starts with `#` would start a comment.
+    if !word.is_empty() && !word.starts_with('#') && word.bytes().all(is_bare) {
         out.extend_from_slice(word.as_bytes());
     } else {
         write_quoted(out, word);

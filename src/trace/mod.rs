@@ -38,6 +38,7 @@ pub struct Trace {
     story: Option<Box<Story>>,
     misses: Option<Box<Misses>>,
     tick: u64,
+    assumed: u64,
 }
 
 impl Trace {
@@ -94,6 +95,7 @@ impl Trace {
         if let Some(story) = &mut self.story {
             story.open(&self.bytes, self.tick);
         }
+        self.assumed += u64::from(kind == Kind::Assume);
         codec::write_head(&mut self.bytes, &self.phase, kind, subject);
         Emitted(self)
     }
@@ -167,6 +169,11 @@ impl Trace {
     #[inline]
     pub(crate) fn frame(&self) -> codec::Frame<'_> {
         codec::Frame { tick: self.tick, bytes: &self.bytes }
+    }
+
+    /// How many `assume` events there have been.
+    pub(crate) fn assumed(&self) -> u64 {
+        self.assumed
     }
 
     /// Collects causes from here on.

@@ -1,0 +1,7 @@
+//! Questions about runs, each answered once for all engines.
+
+pub(crate) mod describe;
+pub(crate) mod expect;
+pub(crate) mod explain;
+pub(crate) mod names;
+pub(crate) mod why;

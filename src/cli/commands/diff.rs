@@ -1,0 +1,192 @@
+//! `diff`: compares two versions.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use crate::analysis::explain::{self, Explained, Version};
+use crate::cli::options::RunOptions;
+use crate::cli::side::Side;
+use crate::cli::{Exit, output, progress};
+use crate::report::changelog::{self, Compared};
+use crate::report::difference;
+use crate::report::style::{self, BAD, BOLD, Rows, paint};
+use crate::suite::{Case, Suite};
+use crate::{Error, Harness, Recording, Result, golden};
+
+/// Compare two versions of the content, and say what behaves differently
+///
+/// A version is content (mission.map), content in git (HEAD~3:mission.map), a git revision of
+/// whatever the recordings name (HEAD~3, or . for the work tree), settings (rules=original), a
+/// recording, or a .trace file. With no recordings, content is run with no inputs.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  tickproof diff old.map new.map
+  tickproof diff HEAD~3:mission.map mission.map recordings
+  tickproof diff main . recordings --markdown
+  tickproof diff difficulty=easy difficulty=hard mission.map
+  tickproof diff old.trace new.trace")]
+pub(crate) struct Diff {
+    old: String,
+    new: String,
+
+    /// Recordings, or folders of them, to play under both versions
+    #[arg(value_name = "RECORDING")]
+    recordings: Vec<PathBuf>,
+
+    /// Show every change, not just a screenful
+    #[arg(long)]
+    all: bool,
+
+    /// Print the changes as JSON
+    #[arg(long)]
+    json: bool,
+
+    /// Print the changes as Markdown, grouped by trigger, for a pull request
+    #[arg(long, conflicts_with = "json")]
+    markdown: bool,
+
+    #[command(flatten)]
+    run: RunOptions,
+}
+
+impl Diff {
+    pub(super) fn run(self, harness: &Harness) -> Result<Exit> {
+        let near = self.recordings.first().map_or(Path::new("."), PathBuf::as_path);
+        let (old, new) =
+            (Side::parse(&self.old, near, harness)?, Side::parse(&self.new, near, harness)?);
+        let runs = self.runs(&old, &new)?;
+        let compared = progress::each("comparing", &runs, |recording| {
+            let versions = [
+                old.version(recording, &new, &self.run)?,
+                new.version(recording, &old, &self.run)?,
+            ];
+            let difference = explain::difference(&versions[0], &versions[1])
+                .map_err(|error| recording.locate(error))?;
+            if difference.changes.is_empty() {
+                versions.iter().try_for_each(refuse_damaged)?;
+            }
+            Ok(Compared { recording: recording.file.clone(), difference })
+        });
+        let compared = compared.into_iter().collect::<Result<Vec<_>>>()?;
+        self.print(&compared)?;
+        Ok(Exit::found_if(compared.iter().any(|run| !run.difference.changes.is_empty())))
+    }
+
+    /// The recordings to play under both versions.
+    fn runs(&self, old: &Side, new: &Side) -> Result<Vec<Recording>> {
+        if old.is_a_run() || new.is_a_run() {
+            return match self.recordings.first() {
+                Some(path) if old.is_stored() != new.is_stored() && self.recordings.len() == 1 => {
+                    Ok(vec![Recording::open(path)?])
+                }
+                Some(_) => Err(Error::new(
+                    "a trace or a recording is one run, and takes no other recordings",
+                )),
+                None => Ok(vec![Recording::new()]),
+            };
+        }
+        let contents: Vec<_> = old.content().into_iter().chain(new.content()).collect();
+        if self.recordings.is_empty() && !contents.is_empty() {
+            return Ok(vec![Recording::new()]);
+        }
+        let is_content = |path: &&PathBuf| contents.is_empty() && old.takes(path);
+        let mut runs: Vec<_> = self
+            .recordings
+            .iter()
+            .filter(is_content)
+            .map(|path| Recording::new().content(path))
+            .collect();
+        let paths: Vec<_> =
+            self.recordings.iter().filter(|path| !is_content(path)).cloned().collect();
+        if !paths.is_empty() || runs.is_empty() {
+            runs.extend(
+                Suite::find(&paths)?.cases.iter().map(Case::open).collect::<Result<Vec<_>>>()?,
+            );
+        }
+        // A folder may hold recordings of other content too, which these two are not versions of.
+        let is_of_these = |run: &Recording| {
+            run.content_path().is_some_and(|path| {
+                contents
+                    .iter()
+                    .any(|content| crate::paths::resolved(content) == crate::paths::resolved(&path))
+            })
+        };
+        if runs.iter().any(is_of_these) {
+            let is_named = |run: &Recording| {
+                paths.iter().any(|path| run.file.as_ref() == Some(&crate::paths::normalize(path)))
+            };
+            runs.retain(|run| is_of_these(run) || is_named(run));
+        }
+        Ok(runs)
+    }
+
+    fn print(&self, compared: &[Compared]) -> Result<()> {
+        if self.json {
+            return output::json(&json(compared));
+        }
+        if self.markdown {
+            return output::bytes(changelog::markdown(compared, &self.old, &self.new).as_bytes());
+        }
+        let mut differing = compared.iter().filter(|run| !run.difference.changes.is_empty());
+        match (differing.next(), differing.next()) {
+            (Some(only), None) => {
+                let mut rows = Rows::default();
+                difference::add_rows(
+                    &mut rows,
+                    &only.difference.changes,
+                    only.difference.rejoin,
+                    self.all,
+                );
+                let [old, new] =
+                    [&self.old, &self.new].map(|version| style::path(Path::new(version)));
+                let run =
+                    only.recording.as_deref().map(|path| format!(" in {}", style::path(path)));
+                let title = format!("{old} -> {new}{}", run.unwrap_or_default());
+                output::text(format_args!(
+                    "{} {}\n{rows}",
+                    paint(BAD, "DIFF"),
+                    paint(BOLD, title)
+                ))?;
+            }
+            _ => output::text(changelog::terminal(compared, self.all))?,
+        }
+        output::line(changelog::summary(compared))
+    }
+}
+
+/// An edited trace can show how it differs, but cannot be called the same.
+fn refuse_damaged(version: &Version) -> Result<()> {
+    match version {
+        Version::Stored(path) if golden::sealed_digest(path)?.is_none() => {
+            Err(Error::in_file(path, "this trace was edited or cut short: its checksum is wrong"))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn json(compared: &[Compared]) -> impl Serialize {
+    #[derive(Serialize)]
+    struct Found<'a> {
+        #[serde(flatten)]
+        explained: &'a Explained,
+        recording: Option<String>,
+    }
+    #[derive(Serialize)]
+    struct Changes<'a> {
+        changes: Vec<Found<'a>>,
+        runs: usize,
+    }
+    let mut changes: Vec<_> = (compared.iter())
+        .flat_map(|run| {
+            let recording = run.recording.as_ref().map(|path| path.display().to_string());
+            run.difference
+                .changes
+                .iter()
+                .map(move |explained| Found { explained, recording: recording.clone() })
+        })
+        .collect();
+    changes.sort_by_key(|found| found.explained.change.tick);
+    Changes { changes, runs: compared.len() }
+}

@@ -1,0 +1,47 @@
+//! One file for each command.
+
+mod bless;
+mod completions;
+mod convert;
+mod diff;
+mod inspect;
+mod record;
+mod replay;
+mod review;
+mod verify;
+mod why;
+
+use super::Exit;
+use crate::{Harness, Result};
+
+/// Declares the commands, in the order that `--help` lists them. Each is a `clap::Args` whose doc
+/// comment is its help, with a `run` method.
+macro_rules! commands {
+    ($($module:ident :: $name:ident,)*) => {
+        #[derive(clap::Subcommand)]
+        pub(super) enum Command {
+            $($name($module::$name),)*
+        }
+
+        impl Command {
+            pub fn run(self, harness: &Harness) -> Result<Exit> {
+                match self {
+                    $(Self::$name(command) => command.run(harness),)*
+                }
+            }
+        }
+    };
+}
+
+commands! {
+    record::Record,
+    verify::Verify,
+    bless::Bless,
+    review::Review,
+    replay::Replay,
+    why::Why,
+    diff::Diff,
+    inspect::Inspect,
+    convert::Convert,
+    completions::Completions,
+}
