@@ -13,7 +13,7 @@ use crate::text::{Plain, nearest};
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A place in a user's file. Locations are shown to people and never reach a hash.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Location {
     /// The file, or the folder of a game that is one.
     pub file: Arc<Path>,
