@@ -157,7 +157,7 @@ impl Error {
         self.0.tick
     }
 
-    /// Whether the engine panicked, which is a failed test rather than bad input.
+    /// Whether the engine panicked or crashed, which is a failed test rather than bad input.
     pub fn is_panic(&self) -> bool {
         self.0.panicked
     }
@@ -168,7 +168,12 @@ impl Error {
     }
 
     pub(crate) fn panic(message: impl fmt::Display) -> Self {
-        let mut error = Self::new(format_args!("the engine panicked: {message}"));
+        Self::crash(format_args!("the engine panicked: {message}"))
+    }
+
+    /// A panic, or the death of an engine's process.
+    pub(crate) fn crash(message: impl fmt::Display) -> Self {
+        let mut error = Self::new(message);
         error.0.panicked = true;
         error
     }

@@ -53,6 +53,12 @@ impl Harness {
         self
     }
 
+    /// Has one engine take the place of all the others.
+    pub(crate) fn with_only(mut self, model: Arc<dyn Model>) -> Self {
+        self.models.clear();
+        self.with_model(model)
+    }
+
     /// Reads content from these files instead of the disk.
     #[must_use]
     pub fn with_files(self, files: Files) -> Self {
@@ -78,7 +84,7 @@ impl Harness {
         };
         let names: Vec<_> = self.models.iter().map(|model| model.about().name.as_str()).collect();
         let known = || format!("the engines are {}", names.join(", "));
-        match (&recording.engine, &self.models[..]) {
+        let model = match (&recording.engine, &self.models[..]) {
             (Some(name), models) => (models.iter())
                 .find(|model| model.about().name.eq_ignore_ascii_case(name))
                 .ok_or_else(|| {
@@ -86,14 +92,15 @@ impl Harness {
                     recording.locate(error.help(known()).suggest(name, &names))
                 }),
             (None, [only]) => Ok(only),
-            (None, models) => models.iter().find(is_for_content).ok_or_else(|| {
+            (None, models) => models.iter().rfind(is_for_content).ok_or_else(|| {
                 let error = match &content {
                     Some(content) => Error::in_file(content, "no engine takes this kind of file"),
                     None => recording.locate(Error::new("no engine and no content are named")),
                 };
                 error.help(format!("name one with `--engine` or `engine:`; {}", known()))
             }),
-        }
+        }?;
+        model.connect().map(|()| model)
     }
 
     /// Reads a recording's inputs and finds its content.

@@ -15,6 +15,7 @@ mod golden;
 mod harness;
 mod input;
 mod paths;
+mod recorder;
 mod recording;
 mod replay;
 mod report;
@@ -23,13 +24,17 @@ mod testing;
 mod text;
 mod trace;
 
+pub use analysis::check::{Check, Checked, Difference, Pass, Verdict};
 pub use engine::{
     Catalog, Engine, Explore, Files, Finding, Footprint, Imported, Panel, Rate, Reorder, Save,
     Saves, Scene, Setup, Snapshot, State, Step, Trigger, View,
 };
+#[cfg(feature = "process")]
+pub use engines::process::Process;
 pub use error::{Error, Location, Result};
 pub use event::{Event, Kind, Value};
 pub use harness::Harness;
+pub use recorder::Recorder;
 pub use recording::Recording;
 pub use replay::Replay;
 pub use trace::{Emitted, Trace};

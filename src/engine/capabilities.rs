@@ -33,6 +33,12 @@ pub trait Saves {
 
     /// Loads what [`save`](Self::save) gave, perhaps after the game has ended.
     fn load(&mut self, save: &Save, trace: &mut Trace) -> Result<()>;
+
+    /// Whether loading loses this field of [`Engine::state`](crate::Engine::state) by design.
+    /// `check` shows such a loss, but does not fail on it.
+    fn forgets(&self, _field: &str) -> bool {
+        false
+    }
 }
 
 /// A saved game of any type: the bytes of a save file, or a struct.

@@ -25,6 +25,11 @@ pub(crate) struct About {
 pub(crate) trait Model: Send + Sync {
     fn about(&self) -> &About;
 
+    /// Readies an engine that a recording has chosen. It may fill in [`about`](Self::about).
+    fn connect(&self) -> Result<()> {
+        Ok(())
+    }
+
     /// Reads one of the engine's own inputs from RON.
     fn parse(&self, text: &str) -> Result<Input>;
 
@@ -39,6 +44,11 @@ pub(crate) trait Model: Send + Sync {
 pub(crate) trait Machine {
     /// Tells of the inputs to come in a span of ticks, for an engine that works ahead in batches.
     fn foresee(&mut self, _inputs: &[Timed], _ticks: std::ops::Range<u64>) {}
+
+    /// A failure in one of the methods that cannot give one, such as [`state`](Self::state).
+    fn fault(&self) -> Result<()> {
+        Ok(())
+    }
 
     fn apply(&mut self, input: &dyn Any, trace: &mut Trace) -> Result<()>;
     /// Runs one tick, unless the game has ended.

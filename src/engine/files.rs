@@ -20,6 +20,11 @@ pub(crate) trait Source: Send + Sync {
 
     /// The names in a folder. It is an error if `folder` is not one.
     fn list(&self, folder: &Path) -> io::Result<Vec<String>>;
+
+    /// Whether another process would find the same files at these paths.
+    fn is_disk(&self) -> bool {
+        false
+    }
 }
 
 /// The files that an engine reads its content from. An engine that reads through this, and not
@@ -109,6 +114,10 @@ pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Error {
 struct Disk;
 
 impl Source for Disk {
+    fn is_disk(&self) -> bool {
+        true
+    }
+
     fn open(&self, file: &Path) -> io::Result<Box<dyn ReadSeek>> {
         // Opening a pipe or a device could wait for ever.
         if !std::fs::metadata(file)?.is_file() {

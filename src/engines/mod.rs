@@ -1,5 +1,8 @@
 //! The built-in engines, each behind the cargo feature of its name.
 
+#[cfg(feature = "process")]
+pub(crate) mod process;
+
 // Tiberian Sun
 
 // The OHRRPGCE

@@ -39,7 +39,7 @@ impl Checkpoint {
 /// The error for a command that needs a capability which the engine lacks.
 pub(crate) fn lacks(capability: &str, method: &str) -> Error {
     Error::new(format!("this needs {capability}, which the engine does not provide"))
-        .help(format!("implement `Engine::{method}`"))
+        .help(format!("implement `Engine::{method}`, or that part of the protocol"))
 }
 
 impl Run {
@@ -125,8 +125,17 @@ impl Run {
         saves.load(save, &mut self.trace)
     }
 
+    /// Saves this game and loads it into another, which then goes on from this tick with these slots.
+    pub fn save_into(&mut self, other: &mut Self) -> Result<()> {
+        let save = self.machine.saves().ok_or_else(|| lacks("saves", "saves"))?.save()?;
+        (other.tick, other.slots) = (self.tick, self.slots.clone());
+        other.trace.begin_tick(self.tick);
+        other.machine.saves().ok_or_else(|| lacks("saves", "saves"))?.load(&save, &mut other.trace)
+    }
+
     pub fn checkpoint(&self) -> Result<Checkpoint> {
-        let machine = self.machine.snapshot().ok_or_else(|| lacks("snapshots", "snapshot"))?;
+        let missing = || self.machine.fault().err().unwrap_or(lacks("snapshots", "snapshot"));
+        let machine = self.machine.snapshot().ok_or_else(missing)?;
         Ok(Checkpoint { tick: self.tick, machine, slots: self.slots.clone() })
     }
 

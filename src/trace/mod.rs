@@ -159,11 +159,16 @@ impl Trace {
     }
 
     /// Adds an event that is already in canonical form.
-    pub(crate) fn emit_bytes(&mut self, event: &[u8]) {
+    pub(crate) fn emit_bytes(&mut self, event: &[u8]) -> Emitted<'_> {
         if let Some(story) = &mut self.story {
             story.open(&self.bytes, self.tick);
         }
         self.bytes.extend_from_slice(event);
+        Emitted(self)
+    }
+
+    pub(crate) fn current_phase(&self) -> &str {
+        &self.phase
     }
 
     #[inline]
