@@ -4,6 +4,10 @@
 pub(crate) mod process;
 
 // Tiberian Sun
+#[cfg(feature = "tiberian-sun")]
+pub mod tiberian_sun;
+#[cfg(feature = "tiberian-sun")]
+pub use tiberian_sun::TiberianSun;
 
 // The OHRRPGCE
 
@@ -15,6 +19,8 @@ impl crate::Harness {
         let harness = Self::empty();
 
         // Tiberian Sun
+        #[cfg(feature = "tiberian-sun")]
+        let harness = harness.with::<TiberianSun>();
 
         // The OHRRPGCE
 

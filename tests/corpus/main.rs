@@ -2,6 +2,8 @@
 //! from the folder that `TICKPROOF_CORPUS` names.
 
 // Tiberian Sun
+#[cfg(feature = "tiberian-sun")]
+mod tiberian_sun;
 
 // The OHRRPGCE
 

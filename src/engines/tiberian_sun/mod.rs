@@ -1,0 +1,144 @@
+//! Tiberian Sun's mission triggers, as the OpenTS reconstruction of the game runs them.
+//!
+//! `docs/tiberian-sun.md` lists the inputs and settings, what is modelled and what is assumed.
+
+mod actions;
+mod catalog;
+mod events;
+mod input;
+mod listing;
+mod load;
+mod machine;
+mod program;
+mod races;
+mod scripts;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub use catalog::Lists;
+pub use input::{Input, Name, Objects, Place, Product};
+use machine::{Game, Settings};
+pub use program::Kind;
+use program::{Program, SECOND, Variable};
+
+use crate::{Catalog, Engine, Rate, Reorder, Result, Save, Saves, Setup, Snapshot, State, Trace};
+
+/// A Tiberian Sun mission being played.
+#[derive(Clone)]
+pub struct TiberianSun {
+    program: Arc<Program>,
+    game: Game,
+}
+
+impl Engine for TiberianSun {
+    const NAME: &'static str = "tiberian-sun";
+    const EXTENSIONS: &'static [&'static str] = &["map", "mpr", "ini"];
+    const PATH_SETTINGS: &'static [&'static str] = &["rules_ini", "ai_ini", "aifs_ini"];
+
+    type Input = Input;
+
+    fn start(setup: &Setup) -> Result<Self> {
+        let ai: [Option<PathBuf>; 2] = [setup.setting("ai_ini")?, setup.setting("aifs_ini")?];
+        let sources = load::Sources {
+            map: setup.content()?,
+            rules: setup.setting("rules_ini")?,
+            ai: ai.into_iter().flatten().collect(),
+            lobby: setup.setting("houses")?,
+        };
+        let program = setup.cached(|| load::load(setup.files(), &sources))?;
+        let mut carried_globals = 0;
+        for name in setup.setting::<String>("globals")?.iter().flat_map(|list| list.split(',')) {
+            carried_globals |= program.variable_named(true, name.trim())?.bit();
+        }
+        let settings = Settings {
+            difficulty: setup.choice("difficulty", &[("normal", 1), ("easy", 0), ("hard", 2)])?,
+            is_original: setup.choice("rules", &[("opents", false), ("original", true)])?,
+            // The game's seed has 32 bits.
+            seed: setup.seed() as u32 ^ (setup.seed() >> 32) as u32,
+            carried_globals,
+            carried_seconds: setup.setting("timer")?.unwrap_or(0),
+        };
+        Ok(Self { game: Game::new(&program, settings), program })
+    }
+
+    fn apply(&mut self, input: &Input, trace: &mut Trace) -> Result<()> {
+        self.game.turn(&self.program, trace).apply(input)
+    }
+
+    fn step(&mut self, trace: &mut Trace) -> Result<()> {
+        self.game.turn(&self.program, trace).frame()
+    }
+
+    fn rate(&self) -> Rate {
+        Rate::per_second(SECOND as u32)
+    }
+
+    fn ended(&self) -> bool {
+        self.game.verdict.is_settled
+    }
+
+    fn snapshot(&self) -> Option<Snapshot<Self>> {
+        Some(Snapshot::of(self))
+    }
+
+    fn state(&self, state: &mut State) {
+        let (program, game) = (&*self.program, &self.game);
+        state.put("verdict", game.verdict.flagged.map_or("none", |outcome| outcome.name()));
+        state.put("timer", &game.timer.frames_left(game.frame));
+        state.put("timer.running", &game.timer.is_running());
+        state.put("light", &game.light.level);
+        state.put("win_blocks", &(game.verdict.blocks as u64));
+        // Those that the mission knows come first, where a short list of the state shows them.
+        let (known, unknown) =
+            Variable::all().partition::<Vec<_>, _>(|v| program.variable_names[v.0].is_some());
+        for variable in known {
+            state.put(variable.subject(), &game.is_set(variable));
+        }
+        for (house, tally) in program.houses.list.iter().zip(&game.houses) {
+            state.put(format_args!("{}.buildings", house.name), &tally.buildings);
+            state.put(format_args!("{}.units", house.name), &tally.units);
+            state.put(format_args!("{}.credits", house.name), &tally.credits);
+        }
+        for (index, trigger) in program.triggers.iter().enumerate() {
+            let living =
+                || game.instances(index).map(|i| &game.triggers[i]).filter(|t| !t.is_doomed);
+            state.put(&trigger.switch, &living().any(|instance| instance.is_enabled));
+            if trigger.has_countdown() {
+                let due =
+                    living().filter(|instance| instance.is_enabled).map(|instance| instance.due);
+                let left = due.min().map_or(0, |due| (due - game.frame).max(0));
+                state.put(format_args!("{}.countdown", trigger.id), &left);
+            }
+        }
+        for variable in unknown {
+            state.put(variable.subject(), &game.is_set(variable));
+        }
+    }
+
+    fn saves(&mut self) -> Option<&mut dyn Saves> {
+        Some(self)
+    }
+
+    fn catalog(&self) -> Option<&dyn Catalog> {
+        Some(self)
+    }
+
+    fn reorder(&mut self) -> Option<&mut dyn Reorder> {
+        Some(self)
+    }
+}
+
+/// The game saves all of its trigger state, and loading restarts nothing.
+impl Saves for TiberianSun {
+    fn save(&self) -> Result<Save> {
+        Ok(Save::new(self.game.clone()))
+    }
+
+    fn load(&mut self, save: &Save, _trace: &mut Trace) -> Result<()> {
+        let work = self.game.work;
+        self.game.clone_from(save.get()?);
+        self.game.work = work;
+        Ok(())
+    }
+}
