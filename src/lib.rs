@@ -38,3 +38,15 @@ pub use recorder::Recorder;
 pub use recording::Recording;
 pub use replay::Replay;
 pub use trace::{Emitted, Trace};
+
+/// Settings for a property test that tries the same cases on every run.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

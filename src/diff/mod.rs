@@ -10,6 +10,8 @@ mod change;
 mod order;
 mod rename;
 mod tally;
+#[cfg(test)]
+mod tests;
 mod units;
 
 pub(crate) use change::{Change, Class, Comparison, Rejoin, Sample};

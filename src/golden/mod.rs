@@ -3,6 +3,8 @@
 mod digest;
 mod read;
 mod seal;
+#[cfg(test)]
+mod tests;
 mod write;
 
 use std::fs::File;

@@ -3,6 +3,8 @@
 mod expectation;
 pub(crate) mod play;
 pub(crate) mod rec;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
