@@ -27,6 +27,8 @@ pub struct Harness {
     files: Files,
     /// The most recently used last.
     loaded: Arc<Mutex<Vec<Loaded>>>,
+    /// Overrides the timeout of each engine program that is added.
+    pub(crate) timeout: Option<std::time::Duration>,
 }
 
 impl Harness {
@@ -36,7 +38,7 @@ impl Harness {
     }
 
     pub(crate) fn empty() -> Self {
-        Self { models: Vec::new(), files: Files::disk(), loaded: Arc::default() }
+        Self { models: Vec::new(), files: Files::disk(), loaded: Arc::default(), timeout: None }
     }
 
     /// Adds an engine.
@@ -51,6 +53,11 @@ impl Harness {
         self.models.push(model);
         self.loaded = Arc::default();
         self
+    }
+
+    #[cfg(feature = "process")]
+    pub(crate) fn has_engine(&self, name: &str) -> bool {
+        self.models.iter().any(|model| model.about().name.eq_ignore_ascii_case(name))
     }
 
     /// Has one engine take the place of all the others.

@@ -24,9 +24,18 @@ impl Harness {
     /// If the check fails, with a report of what changed.
     #[track_caller]
     pub fn assert(&self, recording: impl AsRef<Path>) {
-        if let Err(report) = self.check_case(&Case::new(recording.as_ref())) {
+        let harness = self.of_project().map_err(|error| error.to_string());
+        if let Err(report) = harness.and_then(|it| it.check_case(&Case::new(recording.as_ref()))) {
             panic!("\n{report}");
         }
+    }
+
+    /// With the engines that the project's configuration or the environment names.
+    fn of_project(&self) -> crate::Result<Self> {
+        #[cfg(feature = "process")]
+        return self.clone().configured(None);
+        #[cfg(not(feature = "process"))]
+        Ok(self.clone())
     }
 
     fn check_case(&self, case: &Case) -> Result<(), String> {
@@ -66,11 +75,14 @@ impl Harness {
         let folder = folder.as_ref();
         let name = |path: &Path| style::path(path).replace(std::path::MAIN_SEPARATOR, "/");
         let failing = |path: &Path, report: String| Trial::test(name(path), || Err(report.into()));
-        let trials = match suite::Suite::find(&[folder.to_owned()]) {
+        let trials = match self
+            .of_project()
+            .and_then(|it| Ok((it, suite::Suite::find(&[folder.into()])?)))
+        {
             Err(error) => vec![failing(folder, error.to_string())],
-            Ok(suite) => {
+            Ok((harness, suite)) => {
                 let cases = suite.cases.into_iter().map(|case| {
-                    let harness = self.clone();
+                    let harness = harness.clone();
                     Trial::test(name(&case.recording), move || Ok(harness.check_case(&case)?))
                 });
                 let orphans = suite.orphans.iter();

@@ -178,6 +178,7 @@ impl<'a> Expectations<'a> {
             .collect();
         set.sort_by(|a, b| a.0.cmp(&b.0));
         let known = [run.state(), set].concat();
+        run.machine.fault()?;
         let label = |subject: &str| run.machine.catalog()?.label(subject);
         let is_alike = |other: &str| other.to_lowercase() == name.to_lowercase();
         let found = (known.iter().find(|(subject, _)| subject == name))

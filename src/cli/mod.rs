@@ -3,6 +3,7 @@
 mod commands;
 mod options;
 mod output;
+mod own;
 mod progress;
 mod side;
 
@@ -44,6 +45,9 @@ struct Arguments {
     /// When to use colour; `auto` respects NO_COLOR
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto", display_order = 900)]
     color: clap::ColorChoice,
+
+    #[command(flatten)]
+    own: own::OwnEngine,
 }
 
 const EXAMPLES: &str = "\
@@ -67,13 +71,14 @@ impl Harness {
     /// Runs the whole command line for these engines. Return this from a binary's `main`.
     pub fn main(&self) -> ExitCode {
         let definition = definition();
-        style::set_program(definition.get_bin_name().unwrap_or("tickproof"));
+        let name = definition.get_bin_name().unwrap_or("tickproof").to_owned();
         let arguments = Arguments::from_arg_matches(&definition.get_matches());
-        let exit =
-            arguments.unwrap_or_else(|error| error.exit()).run(self).unwrap_or_else(|error| {
-                output::error(&error);
-                Exit::of_error(&error)
-            });
+        let arguments = arguments.unwrap_or_else(|error| error.exit());
+        style::set_program(&arguments.own.program(&name));
+        let exit = arguments.run(self).unwrap_or_else(|error| {
+            output::error(&error);
+            Exit::of_error(&error)
+        });
         ExitCode::from(exit as u8)
     }
 }
@@ -85,7 +90,7 @@ impl Arguments {
             clap::ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
             clap::ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
         }
-        let exit = self.command.run(harness);
+        let exit = self.command.run(&self.own.harness(harness)?);
         output::flush().and(exit)
     }
 }

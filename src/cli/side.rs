@@ -53,6 +53,12 @@ impl Side {
         Ok(Self { harness, what })
     }
 
+    /// Whatever each recording names, played by one build of an engine program.
+    pub fn build(command: &str, harness: &Harness) -> Result<Self> {
+        let harness = harness.clone().with_process(command.parse()?)?;
+        Ok(Self { harness, what: What::Settings(Vec::new()) })
+    }
+
     pub fn is_stored(&self) -> bool {
         matches!(self.what, What::Trace(_))
     }
@@ -69,13 +75,8 @@ impl Side {
         }
     }
 
-    /// Whether a path is content and not a recording or a folder of them.
     pub fn takes(&self, path: &Path) -> bool {
-        let is_claimed = || {
-            path.extension().is_some()
-                && self.harness.model(&Recording::new().content(path)).is_ok()
-        };
-        Form::of(path).is_none() && (path.is_file() || is_claimed())
+        is_content(&self.harness, path)
     }
 
     /// A run as this side plays it. What the run and this side leave open, the other side gives.
@@ -104,6 +105,13 @@ impl Side {
             _ => self.harness.script(&self.recording(run, other, options)).map(Version::Live),
         }
     }
+}
+
+/// Whether a path is content and not a recording or a folder of them.
+pub(super) fn is_content(harness: &Harness, path: &Path) -> bool {
+    let is_claimed =
+        || path.extension().is_some() && harness.model(&Recording::new().content(path)).is_ok();
+    Form::of(path).is_none() && (path.is_file() || is_claimed())
 }
 
 /// Reads `rules=original,difficulty=hard`. A part with no `=` belongs to the value before it, as

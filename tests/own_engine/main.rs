@@ -1,6 +1,8 @@
 //! Users' own engines: in Rust, and as programs that speak the protocol.
 
 mod check;
+#[cfg(all(unix, feature = "cli"))]
+mod commands;
 mod games;
 #[cfg(unix)]
 mod process;

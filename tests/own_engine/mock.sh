@@ -3,7 +3,7 @@ eval "$2"
 while IFS= read -r line; do
     case $line in
     '{"op":"hello"'*)
-        printf '%s\n' "{\"ok\":{\"protocol\":${version:-1},\"engine\":\"mock\",\"revision\":4,\"can\":[${can:-}],\"inputs\":{\"go\":[],\"say\":[\"value\"],\"move\":[\"x\",\"to\"]}}}" ;;
+        printf '%s\n' "{\"ok\":{\"protocol\":${version:-1},\"engine\":\"mock\",\"revision\":4,\"content\":${content:-false},\"can\":[${can:-}],\"inputs\":{\"go\":[],\"say\":[\"value\"],\"move\":[\"x\",\"to\"]}}}" ;;
     '{"op":"start"'*)
         start=$line
         echo '{"ok":null}' ;;

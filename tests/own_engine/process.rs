@@ -92,7 +92,7 @@ fn state_snapshots_and_saves_pass_the_self_test() {
 #[case::unclosed("9 call(floor: 1", "expected `,` or `)`")]
 #[case::repeated_field("9 call(floor: 1, floor: 2)", "a different name on each field")]
 #[case::too_deep(&format!("9 call{}", "(".repeat(100_000)), "levels of nesting")]
-#[case::missing_content("content: nowhere.txt", "nowhere.txt: no such file")]
+#[case::unwanted_content("content: level.txt", "the engine `lift` takes no content")]
 fn bad_input_is_explained(#[case] line: &str, #[case] expected: &str) {
     let (_folder, harness) = lift_harness();
     let text = format!("tickproof recording 1\nticks: 99\n{line}\n");
@@ -204,7 +204,7 @@ fn content_that_is_not_on_the_disk_is_copied_there() {
     let show = r#"path=${start#*\"content\":\"}
         echo "{\"tick\":100,\"kind\":\"fire\",\"subject\":\"$(cat "${path%%\"*}")\"}""#;
     let files = Files::memory([("level.txt", "old")]);
-    let harness = Harness::process(mock(show, "")).unwrap().with_files(files);
+    let harness = Harness::process(mock(show, "content=true")).unwrap().with_files(files);
     let events = harness.events(&Recording::new().content("level.txt").ticks(101)).unwrap();
     assert_eq!(lines(&events), ["100 fire old"]);
 }

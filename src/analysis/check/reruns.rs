@@ -22,7 +22,7 @@ const REPEATS_MAX: u32 = 16;
 const REPEATS_TIME: Duration = Duration::from_millis(200);
 
 /// What a run writes about itself.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Account {
     /// One hash of its events, and one of its state on every tick.
     Digest,

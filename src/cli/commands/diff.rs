@@ -26,6 +26,7 @@ Examples:
   tickproof diff HEAD~3:mission.map mission.map recordings
   tickproof diff main . recordings --markdown
   tickproof diff difficulty=easy difficulty=hard mission.map
+  tickproof diff --builds ./game-v1 ./game-v2 recordings
   tickproof diff old.trace new.trace")]
 pub(crate) struct Diff {
     old: String,
@@ -34,6 +35,10 @@ pub(crate) struct Diff {
     /// Recordings, or folders of them, to play under both versions
     #[arg(value_name = "RECORDING")]
     recordings: Vec<PathBuf>,
+
+    /// Take OLD and NEW as the commands of two builds of your own engine
+    #[arg(long)]
+    builds: bool,
 
     /// Show every change, not just a screenful
     #[arg(long)]
@@ -54,8 +59,11 @@ pub(crate) struct Diff {
 impl Diff {
     pub(super) fn run(self, harness: &Harness) -> Result<Exit> {
         let near = self.recordings.first().map_or(Path::new("."), PathBuf::as_path);
-        let (old, new) =
-            (Side::parse(&self.old, near, harness)?, Side::parse(&self.new, near, harness)?);
+        let side = |text| match self.builds {
+            true => Side::build(text, harness),
+            false => Side::parse(text, near, harness),
+        };
+        let (old, new) = (side(&self.old)?, side(&self.new)?);
         let runs = self.runs(&old, &new)?;
         let compared = progress::each("comparing", &runs, |recording| {
             let versions = [

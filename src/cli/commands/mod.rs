@@ -1,6 +1,7 @@
 //! One file for each command.
 
 mod bless;
+mod check;
 mod completions;
 mod convert;
 mod diff;
@@ -42,6 +43,7 @@ commands! {
     why::Why,
     diff::Diff,
     inspect::Inspect,
+    check::Check,
     convert::Convert,
     completions::Completions,
 }

@@ -166,6 +166,7 @@ impl Replay {
         }
         replay.skip_to(tick + 1)?;
         let state = replay.state();
+        replay.run.machine.fault()?;
         if state.is_empty() {
             return Err(lacks("named state", "state"));
         }

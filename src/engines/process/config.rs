@@ -49,7 +49,7 @@ pub(crate) fn timeout(seconds: f64) -> Result<Duration> {
 }
 
 impl Entry {
-    fn model(self, name: &str, folder: &Path) -> Result<ProcessModel> {
+    fn model(self, name: &str, folder: &Path, harness: &Harness) -> Result<ProcessModel> {
         let mut process = match self.command {
             Words::Line(line) => line.parse()?,
             Words::List(words) => Process::from_words(words)?,
@@ -59,13 +59,17 @@ impl Entry {
             process = process.timeout(timeout(seconds)?);
         }
         let plain = |extension: &String| extension.trim_start_matches('.').to_ascii_lowercase();
-        Ok(ProcessModel::new(process, Some(name), self.extensions.iter().map(plain).collect()))
+        Ok(ProcessModel::new(
+            harness.patient(process),
+            Some(name),
+            self.extensions.iter().map(plain).collect(),
+        ))
     }
 }
 
 impl Harness {
-    /// Adds the engines that a `tickproof.toml` file names. None of their programs runs until a
-    /// recording needs it.
+    /// Adds the engines that a `tickproof.toml` file names, except any that the harness has already.
+    /// None of their programs runs until a recording needs it.
     pub fn with_config(mut self, file: impl AsRef<Path>) -> Result<Self> {
         let file = file.as_ref();
         let bytes = Files::disk().read(file)?;
@@ -79,8 +83,11 @@ impl Harness {
         })?;
         for (name, entry) in config.engines {
             let location = at(entry.span().start);
-            let model = entry.into_inner().model(&name, folder_of(file));
-            self = self.with_model(Arc::new(model.map_err(|error| error.at(location))?));
+            let model = entry.into_inner().model(&name, folder_of(file), &self);
+            let model = model.map_err(|error| error.at(location))?;
+            if !self.has_engine(&name) {
+                self = self.with_model(Arc::new(model));
+            }
         }
         Ok(self)
     }

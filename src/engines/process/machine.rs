@@ -18,8 +18,8 @@ use super::wire::{Ability, Hello, Listed, Request, Started};
 use crate::engine::erased::{Machine, Restore};
 use crate::input::{Input, Timed};
 use crate::{
-    Catalog, Explore, Location, Rate, Reorder, Result, Save, Saves, Setup, State, Trace, Trigger,
-    View,
+    Catalog, Error, Explore, Location, Rate, Reorder, Result, Save, Saves, Setup, State, Trace,
+    Trigger, View,
 };
 
 /// What a game has in common with its snapshots.
@@ -42,7 +42,15 @@ impl Remote {
         for key in &program.hello.settings {
             settings.extend(setup.setting::<String>(key)?.map(|value| (key.as_str(), value)));
         }
-        let file = setup.content().ok();
+        let file = match setup.content() {
+            file if program.hello.content => Some(file?),
+            Ok(file) => {
+                let error = format!("the engine `{}` takes no content", program.hello.engine);
+                let help = "to compare two builds of an engine, use `diff --builds`";
+                return Err(Error::in_file(file, error).help(help));
+            }
+            Err(_) => None,
+        };
         let content = file.map(|file| setup.cached(|| Content::of(setup, file))).transpose()?;
         let path = content.as_ref().map(|content| content.path.to_string_lossy());
         let start =

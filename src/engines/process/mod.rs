@@ -20,6 +20,8 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use child::Child;
+#[cfg(feature = "cli")]
+pub(crate) use config::timeout;
 use wire::Hello;
 
 use crate::engine::erased::{About, Machine, Model};
@@ -101,9 +103,13 @@ impl Harness {
 
     /// Makes a program the only engine, and keeps the rest of the harness as it is.
     pub(crate) fn with_process(self, process: Process) -> Result<Self> {
-        let model = ProcessModel::new(process, None, Vec::new());
+        let model = ProcessModel::new(self.patient(process), None, Vec::new());
         model.connect()?;
         Ok(self.with_only(Arc::new(model)))
+    }
+
+    fn patient(&self, process: Process) -> Process {
+        self.timeout.into_iter().fold(process, Process::timeout)
     }
 }
 

@@ -68,6 +68,9 @@ pub(super) struct Hello {
     /// Ticks in a second.
     #[serde(default = "number::<60>")]
     pub rate: u32,
+    /// Whether it runs content. One that does not is given none, which it would silently ignore.
+    #[serde(default)]
+    pub content: bool,
     #[serde(default)]
     pub inputs: Inputs,
     #[serde(default)]
