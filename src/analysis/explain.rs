@@ -24,7 +24,7 @@ impl Version {
     /// The version's busy ticks, from its start.
     pub fn open(&self) -> Result<Box<dyn Frames>> {
         Ok(match self {
-            Self::Stored(path) => Box::new(golden::Reader::open(path)?),
+            Self::Stored(path) => golden::frames(path)?,
             Self::Live(script) => Box::new(script.replay()?),
         })
     }

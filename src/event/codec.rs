@@ -5,7 +5,7 @@
 //! never change. There are no counts, so an event is written in one pass as the engine gives it.
 
 use postcard::ser_flavors::Flavor;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer as _};
 
 use super::value::float_bits;
 use super::{Event, Kind, Value};
@@ -28,9 +28,11 @@ impl Flavor for Append<'_> {
 
     #[inline(always)]
     fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
-        // Most calls bring a one-byte length, which is not worth a call to `memcpy`.
-        match bytes {
-            [byte] => self.0.push(*byte),
+        // Most calls bring a short varint, which is not worth a call to `memcpy`.
+        match *bytes {
+            [only] => self.0.push(only),
+            [low, high] => self.0.extend_from_slice(&[low, high]),
+            [low, middle, high] => self.0.extend_from_slice(&[low, middle, high]),
             _ => self.0.extend_from_slice(bytes),
         }
         Ok(())
@@ -57,23 +59,45 @@ pub(crate) fn append(out: &mut Vec<u8>, value: &impl Serialize) {
     try_append(out, value).expect("postcard takes numbers and strings");
 }
 
+/// Appends the fields of a tuple. Calling postcard field by field lets it be inlined into the
+/// engine, where names are mostly constants; through `Serialize` it takes twice as long.
+macro_rules! write_fields {
+    ($out:expr, $($method:ident($value:expr)),+) => {{
+        let mut serializer = postcard::Serializer { output: Append($out) };
+        $(serializer.$method($value).expect("a vector takes any bytes");)+
+    }};
+}
+
 #[inline(always)]
 pub(crate) fn write_head(out: &mut Vec<u8>, phase: &str, kind: Kind, subject: &str) {
-    append(out, &(kind as u8, phase, subject));
+    write_fields!(out, serialize_u8(kind as u8), serialize_str(phase), serialize_str(subject));
 }
 
 #[inline(always)]
 pub(crate) fn write_value(out: &mut Vec<u8>, name: &str, value: &Value<'_>) {
+    let code = match value {
+        Value::Int(_) => INT,
+        Value::Bool(_) => BOOL,
+        Value::Float(_) => FLOAT,
+        Value::Text(_) => TEXT,
+    };
+    write_fields!(out, serialize_u8(code), serialize_str(name));
     match value {
         // Both widths give the same varint; the narrow one is quicker.
         Value::Int(number) => match i64::try_from(*number) {
-            Ok(narrow) => append(out, &(INT, name, narrow)),
-            Err(_) => append(out, &(INT, name, number)),
+            Ok(narrow) => write_fields!(out, serialize_i64(narrow)),
+            Err(_) => append(out, number),
         },
-        Value::Bool(truth) => append(out, &(BOOL, name, truth)),
-        Value::Float(number) => append(out, &(FLOAT, name, float_bits(*number).to_le_bytes())),
-        Value::Text(text) => append(out, &(TEXT, name, text)),
+        Value::Bool(truth) => write_fields!(out, serialize_bool(*truth)),
+        Value::Float(number) => append(out, &float_bits(*number).to_le_bytes()),
+        Value::Text(text) => write_fields!(out, serialize_str(text)),
     }
+}
+
+/// Appends a tick's number and its events, as the digest takes them.
+#[inline(always)]
+pub(crate) fn write_frame(out: &mut Vec<u8>, frame: Frame<'_>) {
+    write_fields!(out, serialize_u64(frame.tick), serialize_bytes(frame.bytes));
 }
 
 #[inline(always)]

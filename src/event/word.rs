@@ -66,7 +66,7 @@ pub(crate) fn write_value(out: &mut Vec<u8>, value: &Value<'_>) {
 }
 
 /// The number or truth value that a bare word spells.
-#[inline]
+#[inline(always)]
 fn literal(word: &str) -> Option<Value<'static>> {
     match word.as_bytes().first()? {
         b't' | b'f' => word.parse().ok().map(Value::Bool),
@@ -79,13 +79,12 @@ fn literal(word: &str) -> Option<Value<'static>> {
 }
 
 /// Takes a word from the front of `text`, after any spaces.
-#[inline]
+#[inline(always)]
 pub(crate) fn take_word<'a>(text: &mut &'a str) -> Option<Cow<'a, str>> {
     let rest = text.trim_ascii_start();
     if rest.starts_with('"') {
-        let mut strings = serde_json::Deserializer::from_str(rest).into_iter::<String>();
-        let word = strings.next()?.ok()?;
-        *text = &rest[strings.byte_offset()..];
+        let (word, length) = read_quoted(rest)?;
+        *text = &rest[length..];
         return Some(word.into());
     }
     let end = rest.bytes().position(|byte| byte <= b' ' || byte == b'=').unwrap_or(rest.len());
@@ -93,8 +92,14 @@ pub(crate) fn take_word<'a>(text: &mut &'a str) -> Option<Cow<'a, str>> {
     (end > 0).then(|| rest[..end].into())
 }
 
+#[cold]
+fn read_quoted(text: &str) -> Option<(String, usize)> {
+    let mut strings = serde_json::Deserializer::from_str(text).into_iter();
+    Some((strings.next()?.ok()?, strings.byte_offset()))
+}
+
 /// Takes a value from the front of `text`, after any spaces.
-#[inline]
+#[inline(always)]
 pub(crate) fn take_value<'a>(text: &mut &'a str) -> Option<Value<'a>> {
     Some(match take_word(text)? {
         Cow::Borrowed(bare) => literal(bare).unwrap_or(bare.into()),

@@ -41,8 +41,7 @@ impl Digester {
 
     #[inline]
     pub fn frame(&mut self, frame: Frame<'_>) {
-        codec::append(&mut self.pending, &(frame.tick, frame.bytes.len() as u64));
-        self.pending.extend_from_slice(frame.bytes);
+        codec::write_frame(&mut self.pending, frame);
         if self.pending.len() >= BLOCK_BYTES {
             // Whole blocks keep the hasher aligned, and so on its widest instructions.
             let whole = self.pending.len() - self.pending.len() % BLOCK_BYTES;

@@ -15,7 +15,7 @@ const LINE_BYTES_MAX: usize = 64 << 20;
 
 /// The lines of a text, checked as UTF-8 a block at a time.
 struct Lines {
-    source: Box<dyn Read>,
+    source: Box<dyn Read + Send>,
     path: PathBuf,
     block: String,
     /// The start of a line whose end has not been read.

@@ -2,7 +2,6 @@ use proptest::prelude::*;
 use rstest::rstest;
 
 use super::*;
-use crate::diff::Frames;
 use crate::event::codec::{self, Frame};
 use crate::{Kind, Value, seeded};
 
@@ -39,7 +38,7 @@ fn seal(bytes: impl AsRef<[u8]>) -> Option<Digest> {
 
 fn read(bytes: impl AsRef<[u8]>) -> Result<Ticks> {
     on_disk(bytes, |path| {
-        let (mut reader, mut frames) = (Reader::open(path)?, Vec::new());
+        let (mut reader, mut frames) = (frames(path)?, Vec::new());
         while reader.advance()? {
             frames.push((reader.frame().tick, reader.frame().bytes.to_vec()));
         }
@@ -105,9 +104,9 @@ fn the_text_and_its_hashes_are_as_documented() {
 #[case::utf_16(|text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect())]
 fn a_golden_survives_how_it_is_saved(
     #[case] save: fn(&str) -> Vec<u8>,
-    #[values(3, 5000)] count: u64,
+    #[values(3, 25_000)] count: u64,
 ) {
-    let (text, digest) = write(20_000, &sample(count));
+    let (text, digest) = write(50_000, &sample(count));
     assert_eq!(seal(save(&text)), Some(digest));
     assert_eq!(read(save(&text)).unwrap(), sample(count));
 }

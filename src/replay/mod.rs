@@ -92,7 +92,7 @@ impl Replay {
     }
 
     /// Runs to the next tick that has events, or gives `None` once `tick` is the next to run.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn next_frame_before(&mut self, tick: u64) -> Result<Option<Frame<'_>>> {
         let mut inputs = &self.inputs[self.applied..];
         let frame = self.run.advance(&mut inputs, tick.min(self.ticks));

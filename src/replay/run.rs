@@ -59,7 +59,7 @@ impl Run {
     ///
     /// `inputs` are in order, none before the next tick; each is taken from the front as it is
     /// applied. After an error the run is over, and the trace holds the failed tick's events.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, inputs: &mut &[Timed], until: u64) -> Result<Option<Frame<'_>>> {
         let busy = guarded(|| {
             self.machine.foresee(inputs, self.tick..until);

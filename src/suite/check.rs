@@ -9,12 +9,9 @@ use super::Case;
 use crate::analysis::expect::{Expectations, Unmet};
 use crate::analysis::explain::{self, Explained, Version};
 use crate::diff::Rejoin;
-use crate::golden::{self, Digest, Digester};
+use crate::golden::{self, Digest, Digester, OWN_THREAD_BYTES};
 use crate::replay::Script;
 use crate::{Error, Harness, Recording, Result};
-
-/// A golden of this size takes longer to hash than a thread takes to start.
-const OWN_THREAD_BYTES: u64 = 1 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]

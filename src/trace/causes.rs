@@ -80,6 +80,7 @@ pub(super) struct Story {
 }
 
 impl Story {
+    #[inline]
     pub fn begin_tick(&mut self) {
         self.draft = None;
         self.this_tick.clear();
@@ -89,6 +90,7 @@ impl Story {
         &self.this_tick
     }
 
+    #[inline]
     pub fn new_phase(&mut self, bytes: &[u8]) {
         self.close(bytes);
         self.input = None;
@@ -131,17 +133,23 @@ impl Story {
         match event.kind {
             Kind::Input => None,
             Kind::Fire => {
-                let fired = self.find(Kind::Fire, event.subject).map_or(0, |fire| fire.tick);
+                let fired = || self.find(Kind::Fire, event.subject).map_or(0, |fire| fire.tick);
                 let queued = self.find(Kind::Queue, event.subject);
-                queued.filter(|queue| queue.tick >= fired).or(self.input.as_ref())
+                queued.filter(|queue| queue.tick >= fired()).or(self.input.as_ref())
             }
             Kind::End => self.find(Kind::Fire, event.subject).or(self.actor.as_ref()),
             _ => self.actor.as_ref(),
         }
     }
 
+    #[inline]
     fn close(&mut self, bytes: &[u8]) {
-        let Some(draft) = self.draft.take() else { return };
+        if let Some(draft) = self.draft.take() {
+            self.add(draft, bytes);
+        }
+    }
+
+    fn add(&mut self, draft: Draft, bytes: &[u8]) {
         let Some(event) = codec::events(&bytes[draft.start..]).next() else { return };
         let parent = draft.named.or_else(|| self.default_parent(&event).cloned());
         let parent =
