@@ -74,3 +74,11 @@ pub(crate) fn counted(count: impl TryInto<u64>, noun: &str) -> String {
         count => format!("{count} {noun}s"),
     }
 }
+
+/// The first few items, and a count of the rest.
+#[cfg(feature = "cli")]
+pub(crate) fn some(items: impl ExactSizeIterator<Item = String>, most: usize) -> String {
+    let more = items.len().saturating_sub(most);
+    let listed = items.take(most).collect::<Vec<_>>().join(", ");
+    if more == 0 { listed } else { format!("{listed} and {more} more") }
+}

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod commands;
+mod explore;
 mod options;
 mod output;
 mod own;

@@ -5,10 +5,16 @@
 
 #[cfg(feature = "cli")]
 pub(crate) mod changelog;
+#[cfg(feature = "cli")]
+pub(crate) mod coverage;
 pub(crate) mod difference;
+#[cfg(feature = "cli")]
+pub(crate) mod init;
 #[cfg(feature = "cli")]
 pub(crate) mod junit;
 pub(crate) mod outcome;
+#[cfg(feature = "cli")]
+pub(crate) mod races;
 pub(crate) mod style;
 #[cfg(feature = "cli")]
 pub(crate) mod trace;

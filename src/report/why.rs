@@ -7,7 +7,7 @@ use crate::Location;
 use crate::analysis::why::Answer;
 use crate::text::{Plain, counted};
 
-fn place(location: &Option<Location>) -> String {
+pub(crate) fn place(location: &Option<Location>) -> String {
     location.as_ref().map(|place| format!("  {}", paint(DIM, place))).unwrap_or_default()
 }
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use crate::analysis::explain::{self, Explained, Version};
+use crate::cli::explore::{self, ExploreOptions};
 use crate::cli::options::RunOptions;
 use crate::cli::side::Side;
 use crate::cli::{Exit, output, progress};
@@ -23,6 +24,7 @@ use crate::{Error, Harness, Recording, Result, golden};
 #[command(after_help = "\
 Examples:
   tickproof diff old.map new.map
+  tickproof diff old.map new.map --explore
   tickproof diff HEAD~3:mission.map mission.map recordings
   tickproof diff main . recordings --markdown
   tickproof diff difficulty=easy difficulty=hard mission.map
@@ -54,6 +56,9 @@ pub(crate) struct Diff {
 
     #[command(flatten)]
     run: RunOptions,
+
+    #[command(flatten)]
+    explore: ExploreOptions,
 }
 
 impl Diff {
@@ -65,10 +70,25 @@ impl Diff {
         };
         let (old, new) = (side(&self.old)?, side(&self.new)?);
         let runs = self.runs(&old, &new)?;
-        let compared = progress::each("comparing", &runs, |recording| {
+        let mut compared = self.compare(&old, &new, &runs)?;
+        let differs = |all: &[Compared]| all.iter().any(|run| !run.difference.changes.is_empty());
+        let mut found = None;
+        if self.explore.explore && !differs(&compared) {
+            found = self.explore.tell_apart([&old, &new], &runs, &self.run)?;
+            match found {
+                Some(_) => compared = self.compare(&old, &new, found.as_slice())?,
+                None => output::remark("the search found no inputs that tell these versions apart"),
+            }
+        }
+        self.print(&compared, found.as_ref())?;
+        Ok(Exit::found_if(differs(&compared)))
+    }
+
+    fn compare(&self, old: &Side, new: &Side, runs: &[Recording]) -> Result<Vec<Compared>> {
+        let compared = progress::each("comparing", runs, |recording| {
             let versions = [
-                old.version(recording, &new, &self.run)?,
-                new.version(recording, &old, &self.run)?,
+                old.version(recording, new, &self.run)?,
+                new.version(recording, old, &self.run)?,
             ];
             let difference = explain::difference(&versions[0], &versions[1])
                 .map_err(|error| recording.locate(error))?;
@@ -77,9 +97,7 @@ impl Diff {
             }
             Ok(Compared { recording: recording.file.clone(), difference })
         });
-        let compared = compared.into_iter().collect::<Result<Vec<_>>>()?;
-        self.print(&compared)?;
-        Ok(Exit::found_if(compared.iter().any(|run| !run.difference.changes.is_empty())))
+        compared.into_iter().collect()
     }
 
     /// The recordings to play under both versions.
@@ -130,9 +148,9 @@ impl Diff {
         Ok(runs)
     }
 
-    fn print(&self, compared: &[Compared]) -> Result<()> {
+    fn print(&self, compared: &[Compared], found: Option<&Recording>) -> Result<()> {
         if self.json {
-            return output::json(&json(compared));
+            return output::json(&json(compared, found));
         }
         if self.markdown {
             return output::bytes(changelog::markdown(compared, &self.old, &self.new).as_bytes());
@@ -160,6 +178,7 @@ impl Diff {
             }
             _ => output::text(changelog::terminal(compared, self.all))?,
         }
+        found.iter().try_for_each(|found| output::text(explore::inputs(found)))?;
         output::line(changelog::summary(compared))
     }
 }
@@ -174,7 +193,7 @@ fn refuse_damaged(version: &Version) -> Result<()> {
     }
 }
 
-fn json(compared: &[Compared]) -> impl Serialize {
+fn json(compared: &[Compared], found: Option<&Recording>) -> impl Serialize {
     #[derive(Serialize)]
     struct Found<'a> {
         #[serde(flatten)]
@@ -185,6 +204,9 @@ fn json(compared: &[Compared]) -> impl Serialize {
     struct Changes<'a> {
         changes: Vec<Found<'a>>,
         runs: usize,
+        /// The recording that `--explore` found, as the text of a `.play` file.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        explored: Option<String>,
     }
     let mut changes: Vec<_> = (compared.iter())
         .flat_map(|run| {
@@ -196,5 +218,5 @@ fn json(compared: &[Compared]) -> impl Serialize {
         })
         .collect();
     changes.sort_by_key(|found| found.explained.change.tick);
-    Changes { changes, runs: compared.len() }
+    Changes { changes, runs: compared.len(), explored: found.map(Recording::to_string) }
 }

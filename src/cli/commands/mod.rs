@@ -4,11 +4,16 @@ mod bless;
 mod check;
 mod completions;
 mod convert;
+mod coverage;
 mod diff;
+mod init;
 mod inspect;
+mod lint;
+mod races;
 mod record;
 mod replay;
 mod review;
+mod shrink;
 mod verify;
 mod why;
 
@@ -35,6 +40,7 @@ macro_rules! commands {
 }
 
 commands! {
+    init::Init,
     record::Record,
     verify::Verify,
     bless::Bless,
@@ -44,6 +50,10 @@ commands! {
     diff::Diff,
     inspect::Inspect,
     check::Check,
+    lint::Lint,
+    coverage::Coverage,
+    races::Races,
+    shrink::Shrink,
     convert::Convert,
     completions::Completions,
 }

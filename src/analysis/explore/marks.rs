@@ -1,0 +1,160 @@
+//! What the search counts as having got somewhere.
+
+use std::hash::{BuildHasher, Hasher};
+
+use foldhash::quality::FixedState;
+use foldhash::{HashMap, HashSet};
+
+use crate::event::codec::{EventRef, Frame};
+use crate::{Catalog, Kind, Trigger, Value};
+
+/// Marks are only compared for equality, so no result depends on the hash function.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Mark {
+    /// The trigger of this index fired.
+    Fired(usize),
+    /// A trigger did a certain thing. These tell its branches apart, so a suite keeps them too.
+    Deed(u64),
+    /// The game's state came somewhere new. These only give the search places to go on from.
+    Change(u64),
+}
+
+impl Mark {
+    pub fn is_firing(self) -> bool {
+        matches!(self, Self::Fired(_))
+    }
+
+    pub fn is_worth_keeping(self) -> bool {
+        !matches!(self, Self::Change(_))
+    }
+}
+
+/// The triggers to reach.
+#[derive(Default)]
+pub(super) struct Goals {
+    pub triggers: Vec<Trigger>,
+    /// The indexes of those that `lint` does not prove dead.
+    pub live: Vec<usize>,
+    /// The longest that a game may be played.
+    pub ticks_max: u64,
+    indexes: HashMap<Box<[u8]>, usize>,
+}
+
+impl Goals {
+    pub fn within(ticks_max: u64) -> Self {
+        Self { ticks_max, ..Self::default() }
+    }
+
+    /// Adds the triggers of a version of the content.
+    pub fn add(&mut self, catalog: &dyn Catalog) {
+        let findings = catalog.lint().into_iter();
+        let dead: HashSet<_> = findings.filter(|f| f.dead).map(|f| f.subject).collect();
+        for trigger in catalog.triggers() {
+            let next = self.triggers.len();
+            let index = *self.indexes.entry(trigger.subject.as_bytes().into()).or_insert(next);
+            if !dead.contains(&trigger.subject) {
+                self.live.push(index);
+            }
+            if index == next {
+                self.triggers.push(trigger);
+            }
+        }
+        self.live.sort_unstable();
+        self.live.dedup();
+    }
+
+    pub fn firing(&self, subject: &[u8]) -> Option<Mark> {
+        self.indexes.get(subject).map(|index| Mark::Fired(*index))
+    }
+}
+
+/// The marks of a stretch of play, each with the number of ticks that it took to get there.
+#[derive(Default)]
+pub(super) struct Sightings {
+    /// Earliest first.
+    pub list: Vec<(Mark, u64)>,
+    seen: HashSet<Mark>,
+    latest_frame: Vec<u8>,
+}
+
+impl Sightings {
+    pub fn has(&self, mark: Mark) -> bool {
+        self.seen.contains(&mark)
+    }
+
+    pub fn marks(&self) -> impl Iterator<Item = Mark> {
+        self.list.iter().map(|(mark, _)| *mark)
+    }
+
+    /// Takes in a tick's events, and gives how many of them had to be looked at.
+    pub fn read(&mut self, goals: &Goals, frame: Frame<'_>, ticks: u64) -> u64 {
+        if frame.bytes == self.latest_frame {
+            return 1;
+        }
+        frame.bytes.clone_into(&mut self.latest_frame);
+        let mut add = |mark| {
+            if self.seen.insert(mark) {
+                self.list.push((mark, ticks));
+            }
+        };
+        let mut actor: Option<EventRef<'_>> = None;
+        let mut count = 0;
+        for event in frame.events() {
+            count += 1;
+            actor = actor.filter(|actor| actor.phase == event.phase);
+            match (event.kind, actor) {
+                (Kind::Input, _) => actor = None,
+                (Kind::Fire, _) => {
+                    add(goals
+                        .firing(event.subject)
+                        .unwrap_or_else(|| Mark::Deed(shape(&[], event))));
+                    actor = Some(event);
+                }
+                (Kind::End, _) => add(Mark::Deed(shape(&[], event))),
+                (_, Some(actor)) => add(Mark::Deed(shape(actor.subject, event))),
+                (_, None) => add(Mark::Change(shape(&[], event))),
+            }
+            if event.kind == Kind::Set
+                && let Some((_, Value::Int(number))) = event.values().next()
+            {
+                add(Mark::Change(level(event.subject, number)));
+            }
+        }
+        count
+    }
+}
+
+/// Who did what, leaving out amounts and which player or object it was done to.
+fn shape(actor: &[u8], event: EventRef<'_>) -> u64 {
+    let mut hasher = FixedState::default().build_hasher();
+    hasher.write(actor);
+    hasher.write_u8(event.kind as u8);
+    write_without_owner(&mut hasher, event.subject);
+    for (_, value) in event.values() {
+        match value {
+            Value::Bool(truth) => hasher.write_u8(truth.into()),
+            Value::Text(text) => write_without_digits(&mut hasher, text.as_bytes()),
+            Value::Int(_) | Value::Float(_) => {}
+        }
+    }
+    hasher.finish()
+}
+
+/// A variable and roughly its value, so that a counter which climbs keeps being news.
+fn level(variable: &[u8], number: i128) -> u64 {
+    let mut hasher = FixedState::default().build_hasher();
+    write_without_owner(&mut hasher, variable);
+    hasher.write_u32(number.unsigned_abs().checked_ilog2().map_or(0, |bits| bits + 1));
+    hasher.finish()
+}
+
+/// `player[0].score` and `player[1].score` are alike, but `local[0]` and `local[1]` are not.
+fn write_without_owner(hasher: &mut impl Hasher, name: &[u8]) {
+    let member = name.iter().rposition(|byte| *byte == b'.').unwrap_or(0);
+    write_without_digits(hasher, &name[..member]);
+    hasher.write(&name[member..]);
+}
+
+fn write_without_digits(hasher: &mut impl Hasher, text: &[u8]) {
+    text.split(u8::is_ascii_digit).filter(|run| !run.is_empty()).for_each(|run| hasher.write(run));
+}

@@ -1,0 +1,54 @@
+//! Names and comments that say what a generated recording is for.
+
+use super::Found;
+use super::compose::Draft;
+use super::search::Search;
+use crate::text::{Plain, some};
+
+const NAME_CHARS_MAX: usize = 40;
+const LABELS_IN_A_COMMENT: usize = 3;
+
+pub(super) fn describe(search: &Search, draft: &Draft) -> Found {
+    let variant = &search.variants[draft.variant];
+    let mut recording = draft.clip.recorded(variant);
+    let label = |trigger: usize| search.goals.triggers[trigger].label.as_str();
+    let after_input = |tick: u64| draft.clip.inputs.partition_point(|timed| timed.tick <= tick);
+    for group in draft.firsts.chunk_by(|a, b| after_input(a.1) == after_input(b.1)) {
+        let labels = group.iter().map(|(trigger, _)| format!("\"{}\"", Plain(label(*trigger))));
+        let labels = some(labels, LABELS_IN_A_COMMENT);
+        match after_input(group[0].1).checked_sub(1) {
+            Some(input) => recording.inputs[input].comment = Some(format!("fires {labels}").into()),
+            None => recording.comments.push(format!("Without any input, this fires {labels}")),
+        }
+    }
+
+    let base = &search.variants[0].settings;
+    let settings = variant.settings.iter().filter(|(key, _)| !base.contains_key(*key));
+    let settings = settings.map(|(key, value)| match value.starts_with(char::is_alphabetic) {
+        true => value.clone(),
+        false => format!("{key} {value}"),
+    });
+    // The last trigger is the one that all the inputs lead up to.
+    let goal = match (draft.clip.inputs.last(), draft.firsts.last()) {
+        (None, _) => "idle",
+        (_, Some((trigger, _))) => label(*trigger),
+        (Some(last), None) => last.input.text().split('(').next().unwrap_or_default(),
+    };
+    let words: Vec<_> = std::iter::once(goal.to_owned()).chain(settings).collect();
+    Found { name: slug(&words.join(" ")), recording, firsts: draft.firsts.len() }
+}
+
+/// Any text as a file name that is safe on every system: lower-case words joined by hyphens.
+pub(crate) fn slug(text: &str) -> String {
+    let text = text.to_lowercase();
+    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let joined = words.collect::<Vec<_>>().join("-");
+    let short: String = joined.chars().take(NAME_CHARS_MAX).collect();
+    let name = short.trim_end_matches('-');
+    // Windows keeps these names for devices, whatever the extension.
+    match name.trim_end_matches(char::is_numeric) {
+        _ if name.is_empty() => "unnamed".into(),
+        "con" | "prn" | "aux" | "nul" | "com" | "lpt" => format!("{name}-play"),
+        _ => name.into(),
+    }
+}

@@ -1,0 +1,276 @@
+//! One thread's share of a round: tries moves from a node, and goes on from those that reach
+//! something new.
+
+use foldhash::HashSet;
+
+use super::dice::Dice;
+use super::marks::Mark;
+use super::probe::{Probe, Spot, Stop, Take};
+use super::search::Search;
+use super::tree::Node;
+use crate::Step;
+use crate::analysis::shrink::Clip;
+use crate::input::{Input, SlotInput};
+
+/// How many of the plans for a trigger are tried from one place.
+const PLANS_MAX: usize = 3;
+/// How many plans in a row are followed towards one trigger, as long as each leads somewhere.
+const CHAIN_MAX: u64 = 6;
+/// Now and then plans are followed this far regardless, for triggers that count something.
+const STUBBORN_CHAIN_MAX: u64 = 48;
+/// How long the game is watched after a move, to see what follows and whether it ends.
+pub(super) const SETTLE_SECONDS: u64 = 8;
+/// How many nodes a walk may add only because the state was new.
+const STONES_MAX: usize = 3;
+
+/// Play that stopped in a way that is itself a finding.
+pub(super) struct Incident {
+    pub variant: usize,
+    /// From the start of the game.
+    pub clip: Clip,
+    pub stop: Stop,
+}
+
+#[derive(Default)]
+pub(super) struct Haul {
+    /// Numbered on from the tree's own.
+    pub nodes: Vec<Node>,
+    pub incidents: Vec<Incident>,
+    /// The work spent on each trigger that was pursued.
+    pub efforts: Vec<(usize, u64)>,
+    pub work: u64,
+}
+
+pub(super) struct Walk<'a> {
+    search: &'a Search,
+    probe: Probe<'a>,
+    dice: Dice,
+    /// The node that moves start from.
+    here: usize,
+    found: HashSet<Mark>,
+    stones: usize,
+    haul: Haul,
+}
+
+impl<'a> Walk<'a> {
+    pub fn new(search: &'a Search, from: usize, dice: Dice) -> Self {
+        let probe = Probe::new(&search.goals, &search.tree.nodes[from].spot, 0);
+        let (found, haul) = Default::default();
+        Self { search, probe, dice, here: from, found, stones: 0, haul }
+    }
+
+    pub fn finish(self) -> Haul {
+        Haul { work: self.probe.work, ..self.haul }
+    }
+
+    /// Does nothing for a while, or until so much work is done.
+    pub fn idle(&mut self, work_max: u64) {
+        let mut take = self.begin();
+        self.probe.work_max = work_max;
+        self.probe.play(&Clip::wait(self.search.idle_ticks), &mut take);
+        self.judge(take, false);
+    }
+
+    /// Follows the engine's hints for each of these triggers, until so much work is done.
+    pub fn tour(&mut self, triggers: &[usize], work_max: u64) {
+        for &trigger in triggers {
+            let before = self.probe.work;
+            if before >= work_max {
+                break;
+            }
+            if self.is_new(Mark::Fired(trigger)) {
+                self.visit(trigger);
+                self.haul.efforts.push((trigger, self.probe.work - before));
+            }
+        }
+    }
+
+    fn visit(&mut self, trigger: usize) {
+        let mut take = self.begin();
+        let mut plans = self.probe.hints(trigger, &mut take);
+        self.judge(take, false);
+        // The best plan is always tried, and the others get their turn over many walks.
+        while plans.len() > PLANS_MAX {
+            plans.remove(1 + self.dice.below(plans.len() as u64 - 1) as usize);
+        }
+        let start = self.here;
+        for plan in plans {
+            let mut take = self.begin_at(start);
+            let plans_followed = self.pursue(trigger, plan, &mut take);
+            let kept = self.judge_from(start, take, plans_followed > 2);
+            if !self.is_new(Mark::Fired(trigger)) {
+                // Going on from a failed plan could spoil the game for the triggers after it.
+                self.here = kept.unwrap_or(start);
+                break;
+            }
+        }
+    }
+
+    /// Follows a plan, then asks for the next, until the trigger fires. Gives how many it took.
+    fn pursue(&mut self, trigger: usize, mut plan: Clip, take: &mut Take) -> u64 {
+        let stubborn = self.dice.one_in(12);
+        let goal = Mark::Fired(trigger);
+        let mut followed = 0;
+        loop {
+            let marks = take.sightings.list.len();
+            self.probe.play(&plan, take);
+            followed += 1;
+            let moved = take.sightings.list.len() > marks;
+            let goes_on = if stubborn { STUBBORN_CHAIN_MAX } else { CHAIN_MAX * u64::from(moved) };
+            if take.sightings.has(goal) || followed >= goes_on {
+                return followed;
+            }
+            match self.any_plan(trigger, take) {
+                Some(next) => plan = next,
+                None => return followed,
+            }
+        }
+    }
+
+    fn any_plan(&mut self, trigger: usize, take: &mut Take) -> Option<Clip> {
+        let plans = self.probe.hints(trigger, take);
+        let best = self.dice.one_in(2);
+        if best { plans.first() } else { self.dice.pick(&plans) }.cloned()
+    }
+
+    /// Plays random mixtures of inputs, waits, plans and earlier moves until so much work is done.
+    /// A mixture can end with a try at one of the `wanted` triggers.
+    pub fn roam(&mut self, wanted: &[usize], work_max: u64) {
+        while self.probe.work < work_max {
+            let mut take = self.begin();
+            for _ in 0..self.dice.scale(4) {
+                self.improvise(&mut take);
+            }
+            let nearest = self.dice.scale(wanted.len() as u64) as usize;
+            if let Some(&trigger) = self.dice.pick(&wanted[..nearest.min(wanted.len())])
+                && let Some(plan) = self.any_plan(trigger, &mut take)
+            {
+                let before = self.probe.work;
+                self.pursue(trigger, plan, &mut take);
+                self.haul.efforts.push((trigger, self.probe.work - before));
+            }
+            self.judge(take, true);
+        }
+    }
+
+    fn improvise(&mut self, take: &mut Take) {
+        let rate = self.probe.rate();
+        let clip = match self.dice.below(32) {
+            0 if self.search.has_saves => Some(self.save_and_load()),
+            1 => Some(Clip::wait(self.dice.scale(rate.ticks_in(600)))),
+            2..4 => Some(Clip::wait(self.dice.scale(rate.ticks_in(20)))),
+            4..10 => self.dice.pick(&self.search.tree.nodes).map(|node| node.clip.clone()),
+            10..20 => {
+                let trigger = self.dice.pick(&self.search.goals.live).copied();
+                trigger.and_then(|trigger| self.any_plan(trigger, take))
+            }
+            _ => {
+                let candidates = self.probe.candidates(take);
+                let count = self.dice.scale(16);
+                Some(random_play(&mut self.dice, &candidates, count, rate.ticks_in(1)))
+            }
+        };
+        self.probe.play(&clip.unwrap_or(Clip::wait(1)), take);
+    }
+
+    fn save_and_load(&mut self) -> Clip {
+        let slots = [SlotInput::Save("a".into()), SlotInput::Load("a".into())];
+        let pause = Step::Wait(self.probe.rate().ticks_in(1));
+        let inputs = slots.into_iter().flat_map(Input::new);
+        Clip::of(inputs.flat_map(|input| [Step::Input(input), pause.clone()]))
+    }
+
+    fn node(&self, index: usize) -> &Node {
+        let known = &self.search.tree.nodes;
+        known.get(index).unwrap_or_else(|| &self.haul.nodes[index - known.len()])
+    }
+
+    fn is_new(&self, mark: Mark) -> bool {
+        !self.search.tree.reached.contains(&mark) && !self.found.contains(&mark)
+    }
+
+    fn begin(&mut self) -> Take {
+        self.begin_at(self.here)
+    }
+
+    fn begin_at(&mut self, node: usize) -> Take {
+        let spot = self.node(node).spot.clone();
+        self.probe.go_to(&spot);
+        self.probe.work_max = self.probe.work + self.search.move_work_max();
+        Take::default()
+    }
+
+    fn judge(&mut self, take: Take, has_waste: bool) {
+        self.here = self.judge_from(self.here, take, has_waste).unwrap_or(self.here);
+    }
+
+    /// Keeps a move that reached something new. Gives its node if the walk should go on from it.
+    fn judge_from(&mut self, parent: usize, mut take: Take, has_waste: bool) -> Option<usize> {
+        self.note_incident(parent, &mut take);
+        let first = self.search.tree.nodes.len() + self.haul.nodes.len();
+        let mut latest = self.keep(parent, take, has_waste)?;
+        if !self.node(latest).marks.iter().any(|mark| mark.is_worth_keeping()) {
+            return None;
+        }
+        let mut take = self.begin_at(latest);
+        self.probe.play(&Clip::wait(self.probe.rate().ticks_in(SETTLE_SECONDS)), &mut take);
+        let ends = !matches!(take.stop, None | Some(Stop::Spent));
+        self.note_incident(latest, &mut take);
+        if take.sightings.marks().any(|mark| mark.is_worth_keeping() && self.is_new(mark)) {
+            latest = self.keep(latest, take, false).unwrap_or(latest);
+        }
+        let own = first - self.search.tree.nodes.len();
+        self.haul.nodes[own..].iter_mut().for_each(|node| node.ends = ends);
+        (!ends).then_some(latest)
+    }
+
+    /// Adds a node for the least part of a move that has everything new in it.
+    fn keep(&mut self, parent: usize, take: Take, has_waste: bool) -> Option<usize> {
+        let mut news = take.sightings.list;
+        news.retain(|(mark, _)| self.is_new(*mark));
+        let is_stone = !news.iter().any(|(mark, _)| mark.is_worth_keeping());
+        if is_stone && (self.stones == STONES_MAX || matches!(take.stop, Some(Stop::Ended))) {
+            return None;
+        }
+        news.retain(|(mark, _)| is_stone || mark.is_worth_keeping());
+        let mut clip = take.clip;
+        clip.cut(news.last()?.1);
+        let start: Spot = self.node(parent).spot.clone();
+        if has_waste && !is_stone {
+            let wanted: Vec<_> = news.iter().map(|(mark, _)| *mark).collect();
+            self.probe.work_max = self.probe.work + self.search.move_work_max() / 16;
+            let _ = clip.drop_inputs(0, |trial| self.probe.shows(&start, trial, &wanted));
+        }
+        self.probe.work_max = u64::MAX;
+        let take = self.probe.take(&start, &clip);
+        let marks: Vec<_> = take.sightings.marks().filter(|mark| self.is_new(*mark)).collect();
+        let spot = self.probe.spot()?;
+        self.found.extend(&marks);
+        self.stones += usize::from(is_stone);
+        let ends = take.stop.is_some();
+        self.haul.nodes.push(Node { parent: Some(parent), clip, spot, marks, ends, visits: 0 });
+        Some(self.search.tree.nodes.len() + self.haul.nodes.len() - 1)
+    }
+
+    fn note_incident(&mut self, parent: usize, take: &mut Take) {
+        let Some(stop) = take.stop.take_if(|stop| matches!(stop, Stop::Fault(_) | Stop::Parted))
+        else {
+            return;
+        };
+        let path: Vec<_> =
+            std::iter::successors(Some(parent), |node| self.node(*node).parent).collect();
+        let clips = path.iter().rev().map(|node| &self.node(*node).clip);
+        let clip = Clip::join(clips.chain([&take.clip]));
+        self.haul.incidents.push(Incident { variant: path[path.len() - 1], clip, stop });
+    }
+}
+
+/// Random inputs with random pauses of up to about `pause` ticks after them.
+pub(super) fn random_play(dice: &mut Dice, candidates: &[Input], count: u64, pause: u64) -> Clip {
+    let mut steps = Vec::new();
+    for _ in 0..count {
+        steps.extend(dice.pick(candidates).cloned().map(Step::Input));
+        steps.push(Step::Wait(dice.scale(pause)));
+    }
+    Clip::of(steps)
+}
