@@ -148,7 +148,9 @@ impl Engine for Toy {
             if let Some(failed) = rule.conditions.iter().position(|c| !self.holds(c)) {
                 let reason = || format!("`{}` did not hold", rule.conditions[failed]);
                 trace.miss(&rule.name, failed as u8, reason);
-            } else if rule.conditions.iter().any(|c| c == "again") || !self.fired.contains(&rule.name) {
+            } else if rule.conditions.iter().any(|c| c == "again")
+                || !self.fired.contains(&rule.name)
+            {
                 self.fired.insert(rule.name.clone());
                 trace.fire(&rule.name);
                 rule.actions.iter().for_each(|action| self.act(action, trace));
@@ -239,7 +241,9 @@ impl Explore<Input> for Toy {
     fn hints(&self, trigger: &str) -> Vec<Vec<Step<Input>>> {
         let Some(rule) = self.index(trigger) else { return Vec::new() };
         let step = |condition: &String| match condition.split_once(':')? {
-            ("after", tick) => Some(Step::Wait(tick.parse::<u64>().ok()?.saturating_sub(self.tick))),
+            ("after", tick) => {
+                Some(Step::Wait(tick.parse::<u64>().ok()?.saturating_sub(self.tick)))
+            }
             ("press", button) => Some(Step::Input(Input::Press(button.into()))),
             _ => None,
         };

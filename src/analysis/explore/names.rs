@@ -30,7 +30,8 @@ pub(super) fn describe(search: &Search, draft: &Draft) -> Found {
     });
     // The last trigger is the one that all the inputs lead up to.
     let goal = match (draft.clip.inputs.last(), draft.firsts.last()) {
-        (None, _) => "idle",
+        (None, _) if draft.clip.ticks <= search.idle_ticks => "idle",
+        (None, None) => "idle",
         (_, Some((trigger, _))) => label(*trigger),
         (Some(last), None) => last.input.text().split('(').next().unwrap_or_default(),
     };

@@ -86,10 +86,8 @@ impl Diff {
 
     fn compare(&self, old: &Side, new: &Side, runs: &[Recording]) -> Result<Vec<Compared>> {
         let compared = progress::each("comparing", runs, |recording| {
-            let versions = [
-                old.version(recording, new, &self.run)?,
-                new.version(recording, old, &self.run)?,
-            ];
+            let versions =
+                [old.version(recording, new, &self.run)?, new.version(recording, old, &self.run)?];
             let difference = explain::difference(&versions[0], &versions[1])
                 .map_err(|error| recording.locate(error))?;
             if difference.changes.is_empty() {
