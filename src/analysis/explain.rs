@@ -29,7 +29,7 @@ impl Version {
         })
     }
 
-    fn start(&self) -> Result<Option<Run>> {
+    pub fn start(&self) -> Result<Option<Run>> {
         match self {
             Self::Stored(_) => Ok(None),
             Self::Live(script) => script.start().map(Some),

@@ -31,6 +31,12 @@ impl Rate {
         Duration::from_micros(micros)
     }
 
+    /// So many ticks in so many milliseconds.
+    #[cfg(feature = "cli")]
+    pub(crate) fn ratio(self) -> (u32, u32) {
+        (self.ticks, self.millis)
+    }
+
     /// A tick's game time as `0:30` or `1:02:03`.
     pub(crate) fn clock(self, tick: u64) -> String {
         let seconds = self.time_of(tick).as_secs();

@@ -39,17 +39,20 @@ pub(crate) fn add_rows(rows: &mut Rows, changes: &[Explained], rejoin: Rejoin, a
             rows.push("", format_args!("{:9}  {chain}", paint(NOTE, "because")));
         }
     }
-    let ending = match rejoin {
+    let fallout = (!rest.is_empty()).then(|| format!("{} (--all lists them)", census(rest)));
+    let parts: Vec<_> = fallout.into_iter().chain(ending(rejoin)).collect();
+    if !parts.is_empty() {
+        rows.push("then", parts.join("; "));
+    }
+}
+
+pub(crate) fn ending(rejoin: Rejoin) -> Option<String> {
+    match rejoin {
         Rejoin::NeverParted => None,
         Rejoin::At(tick) => Some(format!("the runs rejoin at tick {tick}")),
         Rejoin::Never { last_difference } => Some(format!(
             "the runs do not rejoin: they differ up to their last event, on tick {last_difference}"
         )),
-    };
-    let fallout = (!rest.is_empty()).then(|| format!("{} (--all lists them)", census(rest)));
-    let parts: Vec<_> = fallout.into_iter().chain(ending).collect();
-    if !parts.is_empty() {
-        rows.push("then", parts.join("; "));
     }
 }
 
@@ -70,7 +73,7 @@ pub(crate) fn census(changes: &[Explained]) -> String {
 }
 
 /// A chain of causes on one line, if there is more to it than the event itself.
-fn short_chain(links: &[Link]) -> Option<String> {
+pub(crate) fn short_chain(links: &[Link]) -> Option<String> {
     let last = links.last()?;
     let mut steps = Vec::new();
     let mut tick = None;

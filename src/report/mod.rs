@@ -9,6 +9,8 @@ pub(crate) mod changelog;
 pub(crate) mod coverage;
 pub(crate) mod difference;
 #[cfg(feature = "cli")]
+pub(crate) mod html;
+#[cfg(feature = "cli")]
 pub(crate) mod init;
 #[cfg(feature = "cli")]
 pub(crate) mod junit;

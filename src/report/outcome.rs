@@ -10,6 +10,7 @@ use crate::text::counted;
 
 const UNMET_MAX: usize = 5;
 const ERROR_LINES_MAX: usize = 20;
+pub(super) const ORPHANED: &str = "its recording is gone, so nothing checks it";
 
 /// Who is reading, which decides what they are told to do next.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -64,27 +65,42 @@ fn golden_fault(outcome: &Outcome) -> Option<String> {
 
 /// Everything that is wrong, in a screenful unless `all` is wanted.
 pub(crate) fn failure(outcome: &Outcome, reader: Reader, all: bool) -> String {
-    let most = |limit| if all { usize::MAX } else { limit };
     let mut rows = Rows::default();
+    add_faults(&mut rows, outcome, all);
+    difference::add_rows(&mut rows, &outcome.changes, outcome.rejoin, all);
+    add_findings(&mut rows, outcome, all);
+    if let Some(edited) = edited(outcome) {
+        rows.push("edited", edited);
+    }
+    if let Some(next) = next(outcome, reader) {
+        rows.push("next", paint(BOLD, next));
+    }
+    format!("{}\n{rows}", heading(outcome))
+}
+
+/// What kept the run from being compared.
+pub(super) fn add_faults(rows: &mut Rows, outcome: &Outcome, all: bool) {
+    let most = if all { usize::MAX } else { ERROR_LINES_MAX };
     if let Some(fault) = golden_fault(outcome) {
         rows.push("golden", fault);
     }
     if let Some(error) = &outcome.error {
         let error = error.to_string();
-        rows.push(
-            "error",
-            error.lines().take(most(ERROR_LINES_MAX)).collect::<Vec<_>>().join("\n"),
-        );
+        rows.push("error", error.lines().take(most).collect::<Vec<_>>().join("\n"));
     }
-    difference::add_rows(&mut rows, &outcome.changes, outcome.rejoin, all);
-    for unmet in outcome.unmet.iter().take(most(UNMET_MAX)) {
+}
+
+/// Expectations that were not met, and a change of model.
+pub(super) fn add_findings(rows: &mut Rows, outcome: &Outcome, all: bool) {
+    let most = if all { usize::MAX } else { UNMET_MAX };
+    for unmet in outcome.unmet.iter().take(most) {
         let place = unmet.location.as_ref().map(|place| format!("  {}", paint(DIM, place)));
         rows.push(
             "expected",
             format_args!("{}, but {}{}", unmet.expected, unmet.actual, place.unwrap_or_default()),
         );
     }
-    if let Some(more) = outcome.unmet.len().checked_sub(most(UNMET_MAX)).filter(|more| *more > 0) {
+    if let Some(more) = outcome.unmet.len().checked_sub(most).filter(|more| *more > 0) {
         rows.push("", format_args!("and {more} more (--all lists them)"));
     }
     if let Some((old, new)) = outcome.revisions {
@@ -96,13 +112,6 @@ pub(crate) fn failure(outcome: &Outcome, reader: Reader, all: bool) -> String {
             ),
         );
     }
-    if let Some(edited) = edited(outcome) {
-        rows.push("edited", edited);
-    }
-    if let Some(next) = next(outcome, reader) {
-        rows.push("next", paint(BOLD, next));
-    }
-    format!("{}\n{rows}", heading(outcome))
 }
 
 /// Whether it was the content or the inputs that changed, where git can tell.
@@ -153,7 +162,7 @@ fn next(outcome: &Outcome, reader: Reader) -> Option<String> {
 
 pub(crate) fn orphan(golden: &Path) -> String {
     let mut rows = Rows::default();
-    rows.push("golden", "its recording is gone, so nothing checks it");
+    rows.push("golden", ORPHANED);
     rows.push(
         "next",
         format_args!(

@@ -60,7 +60,7 @@ pub(crate) fn command(arguments: impl IntoIterator<Item = impl AsRef<str>>) -> S
 
 /// Rows that each have a short key on the left, lined up.
 #[derive(Default)]
-pub(crate) struct Rows(Vec<(String, String)>);
+pub(crate) struct Rows(pub Vec<(String, String)>);
 
 impl Rows {
     pub fn push(&mut self, key: impl Display, text: impl Display) {

@@ -11,6 +11,7 @@ use crate::cli::side::Side;
 use crate::cli::{Exit, output, progress};
 use crate::report::changelog::{self, Compared};
 use crate::report::difference;
+use crate::report::html::{self, Shown};
 use crate::report::style::{self, BAD, BOLD, Rows, paint};
 use crate::suite::{Case, Suite};
 use crate::{Error, Harness, Recording, Result, golden};
@@ -54,6 +55,10 @@ pub(crate) struct Diff {
     #[arg(long, conflicts_with = "json")]
     markdown: bool,
 
+    /// Also write a web page with the two versions side by side
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+
     #[command(flatten)]
     run: RunOptions,
 
@@ -80,14 +85,28 @@ impl Diff {
                 None => output::remark("the search found no inputs that tell these versions apart"),
             }
         }
+        if let Some(file) = &self.html {
+            let runs = if found.is_some() { found.as_slice() } else { &runs };
+            let shown = |(recording, run)| {
+                Ok(Shown::compared(
+                    run,
+                    [&self.old, &self.new],
+                    self.versions(&old, &new, recording)?,
+                ))
+            };
+            html::write(file, runs.iter().zip(&compared).map(shown).collect::<Result<_>>()?)?;
+        }
         self.print(&compared, found.as_ref())?;
         Ok(Exit::found_if(differs(&compared)))
     }
 
+    fn versions(&self, old: &Side, new: &Side, run: &Recording) -> Result<[Version; 2]> {
+        Ok([old.version(run, new, &self.run)?, new.version(run, old, &self.run)?])
+    }
+
     fn compare(&self, old: &Side, new: &Side, runs: &[Recording]) -> Result<Vec<Compared>> {
         let compared = progress::each("comparing", runs, |recording| {
-            let versions =
-                [old.version(recording, new, &self.run)?, new.version(recording, old, &self.run)?];
+            let versions = self.versions(old, new, recording)?;
             let difference = explain::difference(&versions[0], &versions[1])
                 .map_err(|error| recording.locate(error))?;
             if difference.changes.is_empty() {

@@ -9,6 +9,7 @@ use crate::cli::{Exit, output};
 use crate::event::codec::Frame;
 use crate::golden::{Header, Writer};
 use crate::replay::{Script, lacks};
+use crate::report::html::{self, Shown};
 use crate::report::style::{DIM, Rows, paint};
 use crate::report::trace::{Comments, colour};
 use crate::text::{Plain, counted};
@@ -47,6 +48,10 @@ pub(crate) struct Replay {
     /// Print a line of JSON for each event
     #[arg(long)]
     json: bool,
+
+    /// Write a web page with a timeline instead
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["triggers", "state", "json"])]
+    html: Option<PathBuf>,
 
     #[command(flatten)]
     run: RunOptions,
@@ -120,6 +125,10 @@ impl Replay {
             ticks: self.from.unwrap_or(0)..self.to.map_or(u64::MAX, |to| to.saturating_add(1)),
             subjects: self.triggers.iter().map(subject).collect::<Result<_>>()?,
         };
+        if let Some(file) = &self.html {
+            let error = html::write(file, vec![Shown::replayed(&self.path, script, filter.ticks)])?;
+            return error.map_or(Ok(Exit::Clean), Err);
+        }
         if self.json {
             print_json(&mut filter, &mut replay)?;
         } else {

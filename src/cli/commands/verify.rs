@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::cli::{Exit, output, progress};
+use crate::report::html::{self, Shown};
 use crate::report::outcome::{self, Reader};
 use crate::report::{junit, style};
 use crate::suite::{self, Outcome, Status, Suite};
@@ -35,6 +36,10 @@ pub(crate) struct Verify {
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
 
+    /// Also write the results as a web page, with a timeline of each run
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+
     /// Check only part I of N, counted from 1
     #[arg(long, value_name = "I/N", value_parser = shard)]
     shard: Option<(usize, usize)>,
@@ -57,6 +62,15 @@ impl Verify {
             progress::each("verifying", &suite.cases, |case| suite::verify(harness, case));
         if let Some(file) = &self.junit {
             paths::write_file(file, junit::render(&outcomes, &suite.orphans)?.as_bytes())?;
+        }
+        if let Some(file) = &self.html {
+            let script = |case: &suite::Case| harness.script(&case.open().ok()?).ok();
+            let runs = outcomes.iter().zip(&suite.cases);
+            let runs = runs.map(|(outcome, case)| Shown::verified(outcome, script(case)));
+            html::write(
+                file,
+                runs.chain(suite.orphans.iter().map(|golden| Shown::orphan(golden))).collect(),
+            )?;
         }
         if self.json {
             print_json(&outcomes, &suite.orphans)?;
