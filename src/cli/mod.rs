@@ -1,11 +1,14 @@
 //! The command line.
 
 mod commands;
+mod draft;
 mod explore;
 mod options;
 mod output;
 mod own;
 mod progress;
+#[cfg(feature = "tui")]
+mod recorder;
 mod side;
 
 use std::path::Path;

@@ -5,6 +5,8 @@ use std::marker::PhantomData;
 use std::path::Path;
 use std::sync::Arc;
 
+#[cfg(feature = "tui")]
+use super::shape::Shape;
 use super::{
     Catalog, Engine, Explore, Imported, Rate, Reorder, Saves, Scene, Setup, Snapshot, State, Step,
     View,
@@ -32,6 +34,12 @@ pub(crate) trait Model: Send + Sync {
 
     /// Reads one of the engine's own inputs from RON.
     fn parse(&self, text: &str) -> Result<Input>;
+
+    /// The names and fields of those inputs, for completion.
+    #[cfg(feature = "tui")]
+    fn shape(&self) -> Shape {
+        Shape::Unknown
+    }
 
     fn start(&self, setup: &Setup) -> Result<Box<dyn Machine>>;
 
@@ -93,6 +101,11 @@ impl<E: Engine> Model for TypedModel<E> {
 
     fn parse(&self, text: &str) -> Result<Input> {
         Input::parse::<E::Input>(text)
+    }
+
+    #[cfg(feature = "tui")]
+    fn shape(&self) -> Shape {
+        Shape::of::<E::Input>()
     }
 
     fn start(&self, setup: &Setup) -> Result<Box<dyn Machine>> {

@@ -6,6 +6,8 @@ pub(crate) mod erased;
 pub(crate) mod files;
 mod rate;
 pub(crate) mod setup;
+#[cfg(feature = "tui")]
+pub(crate) mod shape;
 mod state;
 
 use std::path::Path;

@@ -67,13 +67,17 @@ impl Encoder {
         let mut header = String::new();
         play::write_header(recording, &mut header).expect("a string takes any text");
         encoder.entry(&Entry::Header(&header));
-        for recorded in &recording.inputs {
-            if let Some(comment) = &recorded.comment {
-                encoder.entry(&Entry::Comment(comment));
-            }
-            encoder.input(recorded.tick, &recorded.text);
-        }
+        encoder.inputs(&recording.inputs);
         encoder
+    }
+
+    fn inputs(&mut self, inputs: &[Recorded]) {
+        for recorded in inputs {
+            if let Some(comment) = &recorded.comment {
+                self.entry(&Entry::Comment(comment));
+            }
+            self.input(recorded.tick, &recorded.text);
+        }
     }
 
     fn entry(&mut self, entry: &Entry<'_>) {
@@ -120,6 +124,8 @@ impl Journal {
         new.add()?;
         let file = File::options().append(true).open(path);
         let file = file.map_err(|error| unwritable(path, &error))?;
+        // The lock tells a journal in use from one left behind, where the file system has locks.
+        file.try_lock().ok();
         Ok(Self { path: path.to_owned(), file, encoder })
     }
 
@@ -143,11 +149,13 @@ impl Journal {
         self.flush()
     }
 
-    /// Takes back the inputs from this tick on.
-    pub fn rewind(&mut self, tick: u64) -> Result<()> {
-        self.encoder.entry(&Entry::Rewind(tick));
-        self.encoder.tick = tick;
-        self.flush()
+    /// Puts other inputs in the place of those from this tick on, and notes the run's length.
+    #[cfg(any(feature = "tui", test))]
+    pub fn replace(&mut self, from: u64, inputs: &[Recorded], ticks: u64) -> Result<()> {
+        self.encoder.entry(&Entry::Rewind(from));
+        self.encoder.tick = from;
+        self.encoder.inputs(inputs);
+        self.reached(ticks)
     }
 
     /// Marks the file as whole, with the length of the run.
@@ -191,7 +199,7 @@ impl<'a> Entries<'a> {
     fn next(&mut self) -> Result<Entry<'a>, &'static str> {
         let ((entry, stored), rest): ((Entry<'a>, Checksum), _) =
             postcard::take_from_bytes(self.rest).map_err(|error| match error {
-                postcard::Error::DeserializeUnexpectedEnd => "this recording was cut short",
+                postcard::Error::DeserializeUnexpectedEnd => CUT_SHORT,
                 _ => DAMAGED,
             })?;
         let length = self.rest.len() - rest.len() - stored.len();
@@ -203,6 +211,7 @@ impl<'a> Entries<'a> {
     }
 }
 
+pub(crate) const CUT_SHORT: &str = "this recording was cut short";
 const DAMAGED: &str = "this recording is damaged";
 
 pub(crate) fn read(file: &Path, bytes: &[u8]) -> Result<Recovered> {

@@ -125,7 +125,7 @@ fn a_rewound_journal_forgets_the_branch_that_was_left() {
     let path = folder.path().join("a.rec");
     let mut journal = rec::Journal::create(&path, &Recording::new().input_text(4, "kept")).unwrap();
     journal.input(5, "left").unwrap();
-    journal.rewind(5).unwrap();
+    journal.replace(5, &[], 5).unwrap();
     journal.input(6, "taken").unwrap();
     journal.finish(9).unwrap();
     let expected = Recording::new().ticks(9).input_text(4, "kept").input_text(6, "taken");

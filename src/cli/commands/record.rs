@@ -4,32 +4,36 @@ use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
 use super::convert::exists;
+use crate::cli::draft::{self, Draft};
 use crate::cli::options::RunOptions;
 use crate::cli::{Exit, output};
 use crate::input::Timed;
-use crate::paths::unwritable;
 use crate::recording::play::{split_comment, split_input};
-use crate::recording::rec::Journal;
-use crate::recording::{Form, Recorded, TICKS_MAX, after_the_end};
+use crate::recording::{Form, TICKS_MAX, after_the_end, rec};
 use crate::replay::Script;
-use crate::report::style::{self, GOOD, command, paint};
+use crate::report::style::{self, GOOD, paint};
 use crate::text::counted;
-use crate::{Error, Harness, Location, Recording, Result, paths};
+use crate::{Error, Files, Harness, Location, Recording, Result, paths};
 
-/// Make a recording, from lines such as `100 save("a")` on standard input
+/// Make a recording by playing, or go on with one
 ///
-/// Each input is written to a journal as it arrives, so nothing is lost if this is killed.
+/// In a terminal this opens the recorder, where ? lists the keys. Otherwise it reads lines such as
+/// `100 save("a")` from standard input. Each input is written to a journal as it arrives, so
+/// nothing is lost if this is killed.
 #[derive(clap::Args)]
 #[command(after_help = "\
-Example:
+Examples:
+  tickproof record bridge.map -o recordings/timer.play
+  tickproof record recordings/timer.play
   echo '0 timer_set(seconds: 30)' | tickproof record bridge.map -o recordings/timer.play")]
 pub(crate) struct Record {
-    /// The map, game or gametype, if the engine takes one
-    content: Option<PathBuf>,
+    /// The map, game or gametype, if the engine takes one; or a recording to go on with
+    #[arg(value_name = "CONTENT|RECORDING")]
+    source: Option<PathBuf>,
 
-    /// The .play or .rec to write
+    /// The .play or .rec to write [default: the recording that is continued]
     #[arg(short, long, value_name = "FILE")]
-    output: PathBuf,
+    output: Option<PathBuf>,
 
     /// Replace the file if it exists
     #[arg(short, long)]
@@ -39,97 +43,156 @@ pub(crate) struct Record {
     run: RunOptions,
 }
 
-/// A recording being made. Until it is finished, all of it is in a journal.
-struct Draft {
-    recording: Recording,
-    journal: Journal,
-    output: PathBuf,
-}
-
-impl Draft {
-    fn create(recording: Recording, output: &Path) -> Result<Self> {
-        // A new `.rec` is its own journal. Any other output is only touched once it is whole.
-        let is_own = Form::of(output) == Some(Form::Rec) && !output.exists();
-        let path = if is_own { output.to_owned() } else { output.with_added_extension("rec") };
-        if path.exists() {
-            let recover = command(["convert", &path.to_string_lossy(), &output.to_string_lossy()]);
-            return Err(Error::in_file(
-                &path,
-                "this journal is in use, or was left by a recording that did not finish",
-            )
-            .help(format!("`{recover}` recovers it; then remove it")));
-        }
-        Ok(Self {
-            journal: Journal::create(&path, &recording)?,
-            recording,
-            output: output.to_owned(),
-        })
-    }
-
-    fn push(&mut self, timed: &Timed) -> Result<()> {
-        self.journal.input(timed.tick, timed.input.text())?;
-        self.recording.inputs.push(Recorded::new(timed.tick, timed.input.text().clone()));
-        Ok(())
-    }
-
-    fn finish(self, ticks: u64) -> Result<Recording> {
-        let (recording, journal) = (self.recording.ticks(ticks), self.journal.path().to_owned());
-        if journal == self.output {
-            self.journal.finish(ticks)?;
-        } else {
-            paths::write_file(&self.output, &recording.to_bytes(Form::required(&self.output)?)?)?;
-            std::fs::remove_file(&journal).map_err(|error| unwritable(&journal, &error))?;
-        }
-        Ok(recording)
-    }
-
-    /// Leaves the journal if it holds anything, and says so.
-    fn abandon(self) {
-        let journal = self.journal.path();
-        if self.recording.inputs.is_empty() {
-            std::fs::remove_file(journal).ok();
-        } else {
-            let inputs = counted(self.recording.inputs.len(), "input");
-            let recover = command(["convert", &journal.to_string_lossy(), "FILE.play"]);
-            output::remark(format_args!(
-                "{} keeps the {inputs} so far: `{recover}`",
-                style::path(journal)
-            ));
-        }
-    }
-}
-
 impl Record {
     pub(super) fn run(self, harness: &Harness) -> Result<Exit> {
-        Form::required(&self.output)?;
-        if self.output.exists() && !self.force {
-            return Err(exists(&self.output));
-        }
-        let recording =
-            self.run.apply(self.content.iter().fold(Recording::new(), Recording::content));
-        let script = harness.script(&recording)?;
-        let least = script.replay()?.ticks();
-        let mut draft = Draft::create(harness.moved(&recording, &self.output)?, &self.output)?;
-        let (ticks, assumed) = match read_inputs(&script, &mut draft, least) {
-            Ok(played) => played,
-            Err(error) => {
-                draft.abandon();
-                return Err(error);
-            }
+        let continued = self.source.as_deref().filter(|source| Form::of(source).is_some());
+        let (recording, output) = match continued {
+            Some(file) => self.reopen(file)?,
+            None => self.begin()?,
         };
-        let recording = draft.finish(ticks)?;
-        let facts = [
-            counted(recording.inputs.len(), "input"),
-            counted(ticks, "tick"),
-            counted(assumed, "assumption"),
-        ];
-        output::line(format_args!(
-            "{} {} ({})",
-            paint(GOOD, "wrote"),
-            style::path(&self.output),
-            facts.join(", ")
+        let script = harness.script(&recording)?;
+        let length = script.replay()?.ticks();
+        let recording = harness.moved(&recording, &output)?;
+        #[cfg(feature = "tui")]
+        if by_playing::is_possible() {
+            let start = if continued.is_some() { length } else { 0 };
+            let length = recording.ticks.unwrap_or(start);
+            let draft = Draft::create(recording.ticks(length), &output)?;
+            return by_playing::record(harness, script, draft, start);
+        }
+        let mut draft = Draft::create(recording, &output)?;
+        // A continued recording grows to take its new inputs, unless a length was asked for.
+        let script = Script { ticks: self.run.ticks, ..script };
+        match read_inputs(&script, &mut draft, length) {
+            Ok((ticks, assumed)) => finish(draft, ticks, Some(assumed)).map(|()| Exit::Clean),
+            Err(error) => {
+                draft.abandon(script.inputs.len());
+                Err(error)
+            }
+        }
+    }
+
+    fn begin(&self) -> Result<(Recording, PathBuf)> {
+        let output = self.output.clone().ok_or_else(|| {
+            Error::new("a new recording needs a file").help("name one: -o recordings/NAME.play")
+        })?;
+        self.claim(&output, false)?;
+        Ok((self.run.apply(self.source.iter().fold(Recording::new(), Recording::content)), output))
+    }
+
+    /// Opens a recording to go on with. A journal that a kill left is first made the file that it
+    /// was meant to become.
+    fn reopen(&self, file: &Path) -> Result<(Recording, PathBuf)> {
+        draft::refuse_live(file)?;
+        let recording = open_even_if_cut_short(file)?;
+        let intended = draft::output_of(file);
+        if let Some(intended) = &intended {
+            let written = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
+            if written(intended) > written(file) && !self.force {
+                return Err(Error::in_file(
+                    intended,
+                    "this file has changed since its journal was left",
+                )
+                .help("--force replaces it with the journal"));
+            }
+            draft::save(&recording, intended)?;
+            draft::remove(file)?;
+        }
+        let file = intended.as_deref().unwrap_or(file);
+        let output = self.output.as_deref().unwrap_or(file);
+        let (inputs, recording) = (recording.inputs.len(), self.run.apply(recording));
+        let is_in_place = paths::resolved(output) == paths::resolved(file);
+        if is_in_place && recording.inputs.len() < inputs && !self.force {
+            return Err(Error::in_file(file, "--ticks would cut inputs off this recording")
+                .help("write to another file with -o, or add --force"));
+        }
+        self.claim(output, is_in_place)?;
+        Ok((recording, output.to_owned()))
+    }
+
+    fn claim(&self, output: &Path, is_continued: bool) -> Result<()> {
+        Form::required(output)?;
+        draft::refuse_unfinished(output)?;
+        if output.exists() && !is_continued && !self.force { Err(exists(output)) } else { Ok(()) }
+    }
+}
+
+fn open_even_if_cut_short(file: &Path) -> Result<Recording> {
+    if Form::of(file) != Some(Form::Rec) {
+        return Recording::open(file);
+    }
+    let recovered = rec::read(file, &Files::disk().read(file)?)?;
+    match &recovered.damage {
+        Some(damage) if damage.message() == rec::CUT_SHORT => Ok(recovered.recording),
+        _ => recovered.whole(),
+    }
+}
+
+fn finish(draft: Draft, ticks: u64, assumed: Option<u64>) -> Result<()> {
+    let file = style::path(&draft.output);
+    let mut facts =
+        vec![counted(draft.finish(ticks)?.inputs.len(), "input"), counted(ticks, "tick")];
+    facts.extend(assumed.map(|assumed| counted(assumed, "assumption")));
+    output::line(format_args!("{} {file} ({})", paint(GOOD, "wrote"), facts.join(", ")))
+}
+
+#[cfg(feature = "tui")]
+mod by_playing {
+    use std::io::{self, IsTerminal};
+
+    use super::super::verify;
+    use super::finish;
+    use crate::cli::draft::Draft;
+    use crate::cli::recorder::{self, Ending};
+    use crate::cli::{Exit, output};
+    use crate::replay::Script;
+    use crate::report::outcome;
+    use crate::report::style::{self, BOLD, paint};
+    use crate::suite::{self, Case};
+    use crate::{Harness, Result};
+
+    pub(super) fn is_possible() -> bool {
+        let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+        io::stdin().is_terminal() && io::stdout().is_terminal() && !is_dumb
+    }
+
+    /// The recording is saved however the recorder ends.
+    pub(super) fn record(
+        harness: &Harness,
+        script: Script,
+        mut draft: Draft,
+        start: u64,
+    ) -> Result<Exit> {
+        let ending = recorder::play(script, &mut draft, start);
+        let (ticks, case) = (draft.recording.ticks.unwrap_or(0), Case::new(&draft.output));
+        if ticks == 0 {
+            draft.abandon(0);
+            return ending
+                .and(output::line("no tick was played, so nothing is written"))
+                .map(|()| Exit::Clean);
+        }
+        finish(draft, ticks, None)?;
+        if ending? == Ending::Interrupted || !wants_golden(&case)? {
+            return Ok(Exit::Clean);
+        }
+        let outcomes = [suite::bless(harness, &case)];
+        if outcomes[0].status.is_ok() {
+            output::line(outcome::heading(&outcomes[0]))?;
+        }
+        verify::print_failures(&outcomes, &[], false)?;
+        output::line(outcome::summary(&outcomes, 0, "unchanged"))?;
+        Ok(verify::exit(&outcomes))
+    }
+
+    fn wants_golden(case: &Case) -> Result<bool> {
+        let verb = if case.golden.exists() { "replacing" } else { "writing" };
+        output::text(paint(
+            BOLD,
+            format!("Bless it, {verb} {}? [y/N] ", style::path(&case.golden)),
         ))?;
-        Ok(Exit::Clean)
+        output::flush()?;
+        let answer = io::stdin().lines().next().and_then(Result::ok).unwrap_or_default();
+        Ok(matches!(answer.trim().to_ascii_lowercase().as_str(), "y" | "yes"))
     }
 }
 
@@ -137,7 +200,7 @@ impl Record {
 fn read_inputs(script: &Script, draft: &mut Draft, least: u64) -> Result<(u64, u64)> {
     let source = Path::new("standard input");
     let mut run = script.start()?;
-    let mut pending = Vec::<Timed>::new();
+    let mut pending = script.inputs.to_vec();
     let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
     let lines =
         BufReader::new(decoder.utf8_passthru(true).strip_bom(true).build(std::io::stdin())).lines();
@@ -149,7 +212,7 @@ fn read_inputs(script: &Script, draft: &mut Draft, least: u64) -> Result<(u64, u
             if line.is_empty() {
                 return Ok(None);
             }
-            let (tick, text) = split_input(line, run.tick())?;
+            let (tick, text) = split_input(line, pending.last().map_or(0, |last| last.tick))?;
             match script.ticks.unwrap_or(TICKS_MAX) {
                 ticks if tick >= ticks => Err(after_the_end(tick, ticks)),
                 _ => Ok(Some((tick, script.input(text)?))),
@@ -160,7 +223,7 @@ fn read_inputs(script: &Script, draft: &mut Draft, least: u64) -> Result<(u64, u
         };
         let timed = Timed { tick, input, location: Some(location) };
         draft.push(&timed)?;
-        if tick > run.tick() {
+        if pending.last().is_none_or(|last| tick > last.tick) {
             run.run_until(&std::mem::take(&mut pending), tick, |_| {})?;
         }
         pending.push(timed);
