@@ -11,7 +11,10 @@ pub use tiberian_sun::TiberianSun;
 
 // The OHRRPGCE
 
-// Megalo
+#[cfg(feature = "megalo")]
+pub mod megalo;
+#[cfg(feature = "megalo")]
+pub use megalo::Megalo;
 
 impl crate::Harness {
     /// A harness for all the built-in engines that are compiled in.
@@ -24,7 +27,8 @@ impl crate::Harness {
 
         // The OHRRPGCE
 
-        // Megalo
+        #[cfg(feature = "megalo")]
+        let harness = harness.with::<Megalo>();
 
         harness
     }

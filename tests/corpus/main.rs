@@ -7,7 +7,8 @@ mod tiberian_sun;
 
 // The OHRRPGCE
 
-// Megalo
+#[cfg(feature = "megalo")]
+mod megalo;
 
 use std::path::PathBuf;
 
