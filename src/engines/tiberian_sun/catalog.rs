@@ -37,16 +37,20 @@ impl Catalog for TiberianSun {
     }
 
     fn lint(&self) -> Vec<Finding> {
-        self.program.flaws.clone()
+        self.analysis().findings.clone()
     }
 
     fn names(&self) -> Vec<String> {
         let program = &self.program;
-        let placed = |tag: &&super::program::TagType| {
-            tag.objects.len() + tag.cells.len() + tag.teams.len() > 0
-        };
+
         let names = (program.houses.list.iter().map(|house| &house.name))
-            .chain(program.tags.iter().filter(placed).flat_map(|tag| [&tag.name, &tag.id]))
+            .chain(
+                program
+                    .tags
+                    .iter()
+                    .filter(|tag| tag.is_placed())
+                    .flat_map(|tag| [&tag.name, &tag.id]),
+            )
             .chain(program.teams.iter().flat_map(|team| [&team.name, &team.id]))
             .chain(program.variable_names.iter().flatten())
             .chain(program.types.iter().map(|known| &known.name));

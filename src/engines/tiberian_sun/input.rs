@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::program::Kind;
 
 /// An input to a Tiberian Sun mission. `docs/tiberian-sun.md` gives the offers that each makes.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[allow(missing_docs, reason = "the fields of struct variants are explained by their variants")]
 pub enum Input {
@@ -90,7 +90,7 @@ pub enum Input {
 }
 
 /// Something that the map numbers and may also name.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(untagged, expecting = "expected a number, or a name in quotes")]
 pub enum Name {
     /// As triggers give it.
@@ -100,7 +100,7 @@ pub enum Name {
 }
 
 /// A cell, given by exactly one of `tag`, `waypoint` and `cell`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Place {
     /// The first cell that still holds this tag.
@@ -121,7 +121,7 @@ pub struct Place {
 }
 
 /// The first living object that fits every field given, or as many as `count` or `all` says.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Objects {
     /// A tag that it was given.
@@ -161,7 +161,7 @@ pub struct Objects {
 }
 
 /// What a house builds, given by exactly one of `building`, `unit`, `infantry` and `aircraft`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Product {
     /// Who builds it; by default the player.

@@ -6,9 +6,12 @@ mod actions;
 mod catalog;
 mod events;
 mod input;
+mod links;
+mod lint;
 mod listing;
 mod load;
 mod machine;
+mod plan;
 mod program;
 mod races;
 mod scripts;
@@ -18,17 +21,29 @@ use std::sync::Arc;
 
 pub use catalog::Lists;
 pub use input::{Input, Name, Objects, Place, Product};
+use lint::Analysis;
 use machine::{Game, Settings};
 pub use program::Kind;
 use program::{Program, SECOND, Variable};
 
-use crate::{Catalog, Engine, Rate, Reorder, Result, Save, Saves, Setup, Snapshot, State, Trace};
+use crate::{
+    Catalog, Engine, Explore, Rate, Reorder, Result, Save, Saves, Setup, Snapshot, State, Trace,
+};
 
 /// A Tiberian Sun mission being played.
 #[derive(Clone)]
 pub struct TiberianSun {
     program: Arc<Program>,
     game: Game,
+}
+
+impl TiberianSun {
+    /// A program is loaded for one set of settings, so the rules are the same for all who share it.
+    fn analysis(&self) -> &Analysis {
+        self.program
+            .analysis
+            .get_or_init(|| Analysis::new(&self.program, self.game.settings.is_original))
+    }
 }
 
 impl Engine for TiberianSun {
@@ -121,6 +136,10 @@ impl Engine for TiberianSun {
     }
 
     fn catalog(&self) -> Option<&dyn Catalog> {
+        Some(self)
+    }
+
+    fn explore(&self) -> Option<&dyn Explore<Input>> {
         Some(self)
     }
 

@@ -3,14 +3,15 @@
 use std::fmt;
 use std::ops::Range;
 use std::path::Path;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::actions::{Action, Op};
 use super::events::{Event, Test};
-use super::scripts::Step;
+use super::lint::Analysis;
+use super::scripts::{Order, Step, path};
 use crate::{Error, Finding, Location, Result};
 
 /// Frames in a game second, whatever the game's speed.
@@ -43,6 +44,8 @@ pub(super) struct Program {
     pub counts: Vec<(&'static str, usize)>,
     /// What the loader saw wrong in single rows.
     pub flaws: Vec<Finding>,
+    /// For `lint` and `init`, which a replay does without.
+    pub analysis: OnceLock<Analysis>,
 }
 
 /// Figures from the rules file and from the map's own `[General]`, `[Basic]` and `[Lighting]`.
@@ -74,6 +77,8 @@ pub(super) struct Layout {
     pub collectors: Vec<usize>,
     /// For each variable, the trigger types whose countdown restarts when it changes.
     pub restarts: Vec<Vec<usize>>,
+    /// The trigger types that test the light.
+    pub light_watchers: Vec<usize>,
 }
 
 impl Layout {
@@ -189,8 +194,9 @@ pub(super) struct TagType {
 }
 
 impl TagType {
-    pub fn is_listed(&self) -> bool {
-        self.slots != [None; 2]
+    /// Whether any object, cell or team type names it.
+    pub fn is_placed(&self) -> bool {
+        self.objects.len() + self.cells.len() + self.teams.len() > 0
     }
 }
 
@@ -207,8 +213,19 @@ pub(super) struct TeamType {
     pub is_raised_by_ai: bool,
 }
 
+impl TeamType {
+    /// The steps that a team of this type can come to, in order.
+    pub fn reachable_steps(&self) -> impl Iterator<Item = (usize, Step)> {
+        let mut has_members = !self.members.is_empty();
+        path(&self.steps, 0).take_while(move |(_, step)| {
+            let is_last = matches!(step.order, Order::DeleteMembers | Order::SelfDestruct);
+            std::mem::replace(&mut has_members, !is_last)
+        })
+    }
+}
+
 /// The four sorts of object, each with its own numbering of types.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
     /// A structure.
@@ -243,7 +260,7 @@ pub(super) struct Placed {
 }
 
 /// One of the 50 locals or the 50 globals.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Variable(pub usize);
 
 impl Variable {

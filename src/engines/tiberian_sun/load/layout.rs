@@ -65,6 +65,10 @@ impl Loader<'_> {
                     restarts[variable.0].push(index);
                 }
             }
+            let tests_light = |test| matches!(test, Test::LightAtMost | Test::LightAtLeast);
+            if trigger.events.iter().any(|event| tests_light(event.test)) {
+                program.layout.light_watchers.push(index);
+            }
             // Objects have been read, so from here on these names serve inputs alone.
             if let Some(&tag) = trigger.tags.first() {
                 program.names.tags.add(&trigger.id, tag);

@@ -9,6 +9,7 @@ mod triggers;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use ini::{Ini, atoi, fields};
 
@@ -88,6 +89,7 @@ pub(super) fn load(files: &Files, sources: &Sources<'_>) -> Result<Program> {
         is_overlay: map.get("INISystem", "BasedOn").is_some(),
         counts: Vec::new(),
         flaws: Vec::new(),
+        analysis: OnceLock::new(),
     };
     let (tag_ids, mentioned) = Default::default();
     let mut loader = Loader { map, rules, ai: &ai, program, tag_ids, mentioned };

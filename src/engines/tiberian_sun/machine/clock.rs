@@ -30,8 +30,10 @@ impl Timer {
         self.started.map(|start| start.saturating_add(self.frames))
     }
 
+    /// Inputs stand for the end of the frame before, so they do not see it run out.
     pub fn is_expired(&self, frame: i64) -> bool {
         self.zero_at().is_some_and(|zero| zero <= frame)
+            && (self.frames == 0 || self.expired_on == Some(frame))
     }
 }
 

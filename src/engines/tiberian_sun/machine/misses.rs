@@ -88,7 +88,7 @@ impl Turn<'_> {
             }
             for index in instances {
                 let tag = &self.game.tags[self.game.triggers[index].tag];
-                if tag.is_dead || tag.slots == [None; 2] {
+                if tag.is_dead || !tag.is_listed() {
                     self.miss(index, &Offer::of(ANY));
                 } else {
                     self.game.wake(self.game.triggers[index].tag);

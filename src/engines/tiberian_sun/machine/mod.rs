@@ -59,6 +59,8 @@ pub(super) struct Game {
     /// Most frames leave the objects alone, so snapshots share them.
     pub objects: Arc<Vec<Object>>,
     pub teams: Vec<Team>,
+    /// For each trigger type, how often it has fired.
+    pub firings: Vec<u32>,
     /// For each trigger type, its first and last instance.
     instances: Vec<Option<(usize, usize)>>,
     /// For each of the program's tagged cells, whether its tag was taken off.
@@ -124,6 +126,7 @@ impl Game {
             houses: program.houses.list.iter().map(House::new).collect(),
             objects: Arc::default(),
             teams: Vec::new(),
+            firings: vec![0; program.triggers.len()],
             instances: vec![None; program.triggers.len()],
             cleared_cells: vec![false; program.cells.len()],
             lists: Lists::new(program),
@@ -223,7 +226,7 @@ impl Turn<'_> {
     fn general_pass(&mut self) -> Result<()> {
         self.trace.phase("general");
         self.game.ring_alarms();
-        if self.game.timer.is_expired(self.game.frame) {
+        if self.game.timer.zero_at().is_some_and(|zero| zero <= self.game.frame) {
             self.game.signal(Signal::Timer);
             self.game.timer.expired_on = Some(self.game.frame);
         }

@@ -77,6 +77,10 @@ impl Offer {
 }
 
 impl Tag {
+    pub fn is_listed(&self) -> bool {
+        self.slots != [None; 2]
+    }
+
     /// Whether a trigger that is satisfied now would run.
     pub fn can_fire(&self, program: &Program) -> bool {
         match program.tags[self.definition].persistence {
@@ -340,6 +344,8 @@ impl Turn<'_> {
         self.game.work += 8 + 4 * definition.actions.len() as u64;
         self.announce(index, offer);
         self.game.triggers[index].fired_on = Some(self.game.frame);
+        let firings = &mut self.game.firings[self.game.triggers[index].definition];
+        *firings = firings.saturating_add(1);
         self.game.running.push(index);
         let was_scripted = std::mem::take(&mut self.is_scripted);
         for action in &definition.actions {
