@@ -107,9 +107,10 @@ fn changes(old: &Listed, new: &Listed) -> String {
 #[case::swap_of_a_firing_and_a_lone_event("10 a y=2", "10 y=2 a", "reordered@10 y,a")]
 #[case::swap_before_its_fallout(
     "10 a x=1 b x=2; 20 c",
-    "10 b x=1 a x=2",
+    "10 b x=5 a x=6",
     "reordered@10 b,a; changed@10 a; changed@10 b; dropped@20 c"
 )]
+#[case::swap_before_bookkeeping("10 a !p b !q x=0", "10 b !q a !p x=0", "reordered@10 b,a")]
 #[case::swap_that_is_also_late("10 a b", "11 b a", "reordered@10 b,a; shifted@10 a,b +1 x2")]
 #[case::delay("10 a !p; 50 b", "25 a !p; 50 b", "shifted@10 a +15")]
 #[case::delay_past_another("10 a; 20 b", "20 b; 30 a", "shifted@10 a +20")]

@@ -53,6 +53,20 @@ pub(super) struct Unit {
     bytes: Range<usize>,
 }
 
+/// How a tick is cut.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Cut {
+    Grouped,
+    /// Each event is a unit.
+    Singly,
+    /// Each firing or input is a unit, and the other events are left out.
+    LeadersOnly,
+}
+
+fn leads(kind: Kind) -> bool {
+    matches!(kind, Kind::Fire | Kind::Input)
+}
+
 /// One run's part of the window.
 #[derive(Default)]
 pub(super) struct Side {
@@ -68,7 +82,7 @@ pub(super) fn mix(hash: u64, bytes: &[u8]) -> u64 {
 
 impl Side {
     /// Adds a tick's events, and gives a hash of them that does not depend on their order.
-    fn push(&mut self, tick: u64, events: &[u8], grouped: bool, subjects: &mut Subjects) -> u64 {
+    fn push(&mut self, tick: u64, events: &[u8], cut: Cut, subjects: &mut Subjects) -> u64 {
         let mut offset = self.bytes.len();
         self.bytes.extend_from_slice(events);
         let mut open_phase = None;
@@ -78,9 +92,10 @@ impl Side {
             offset = bytes.end;
             let hash = mix(0, event.bytes);
             sum = sum.wrapping_add(hash);
-            let leads = matches!(event.kind, Kind::Fire | Kind::Input);
+            let leads = leads(event.kind);
             let follows = !leads && event.kind != Kind::End && open_phase == Some(event.phase);
             match self.units.last_mut() {
+                _ if !leads && cut == Cut::LeadersOnly => {}
                 Some(unit) if follows => {
                     unit.bytes.end = bytes.end;
                     unit.body = mix(unit.body, &hash.to_le_bytes());
@@ -88,7 +103,7 @@ impl Side {
                 _ => {
                     let body = mix(mix(0, event.phase), event.values);
                     self.units.push(Unit { tick, body, key: subjects.key(&event), index, bytes });
-                    open_phase = (leads && grouped).then_some(event.phase);
+                    open_phase = (leads && cut == Cut::Grouped).then_some(event.phase);
                 }
             }
         }
@@ -141,25 +156,28 @@ impl Window {
 
     pub fn push(&mut self, tick: u64, old: &[u8], new: &[u8], subjects: &mut Subjects) {
         let marks = (self.old.mark(), self.new.mark());
-        let old_sum = self.old.push(tick, old, true, subjects);
-        let new_sum = self.new.push(tick, new, true, subjects);
+        let old_sum = self.old.push(tick, old, Cut::Grouped, subjects);
+        let new_sum = self.new.push(tick, new, Cut::Grouped, subjects);
         if old_sum != new_sum || old == new {
             return;
         }
-        // The same events in another order. If the firings kept theirs, then what moved is smaller
-        // than a unit, and shows only event by event.
-        let leaders = |side: &'_ Side, from: usize| {
-            let leads = |unit: &&Unit| matches!(subjects.kind(unit.key), Kind::Fire | Kind::Input);
-            let order = |hash, unit: &Unit| mix(hash, &unit.key.to_le_bytes());
-            let bodies = side.units[from..].iter().fold(0_u64, |sum, u| sum.wrapping_add(u.body));
-            (side.units[from..].iter().filter(leads).fold(0, order), bodies)
+        // The same events in another order. If they also make other units, then grouping misleads:
+        // something moved that is smaller than a unit, or that only happened to follow a firing.
+        let (old_units, new_units) = (&self.old.units[marks.0.0..], &self.new.units[marks.1.0..]);
+        let sum = |units: &[Unit]| {
+            let hashes = units.iter().map(|unit| mix(unit.body, &unit.key.to_le_bytes()));
+            hashes.fold(0, u64::wrapping_add)
         };
-        let (before, after) = (leaders(&self.old, marks.0.0), leaders(&self.new, marks.1.0));
-        if before.0 == after.0 && before.1 != after.1 {
+        if sum(old_units) != sum(new_units) {
+            let is_leader = |key: &Key| leads(subjects.kind(*key));
+            let old_leaders = old_units.iter().map(|unit| unit.key).filter(is_leader);
+            let kept_order =
+                old_leaders.eq(new_units.iter().map(|unit| unit.key).filter(is_leader));
+            let cut = if kept_order { Cut::Singly } else { Cut::LeadersOnly };
             self.old.go_back(marks.0);
             self.new.go_back(marks.1);
-            self.old.push(tick, old, false, subjects);
-            self.new.push(tick, new, false, subjects);
+            self.old.push(tick, old, cut, subjects);
+            self.new.push(tick, new, cut, subjects);
         }
     }
 }
