@@ -100,7 +100,8 @@ class EventList {
     const { links, skipped } = this.run.chain(pick);
     const items = links.flatMap((link, index) => {
       const event = this.run.event(link);
-      const when = element("span", "when", `tick ${this.run.when(event.tick)}`);
+      const isLater = index === 0 || this.run.event(links[index - 1]).tick !== event.tick;
+      const when = isLater ? element("span", "when", `tick ${this.run.when(event.tick)}`) : "";
       const button = element("button", "", when, ...eventText(event));
       button.toggleAttribute("disabled", event.row < 0);
       button.onclick = () => {

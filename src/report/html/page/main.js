@@ -142,7 +142,8 @@ function showRun(index) {
   byId("name").textContent = name;
   Object.assign(byId("status"), { textContent: status, className: `chip ${isGood ? "good" : isGood === false ? "bad" : ""}` });
   byId("changes").replaceChildren(...changes.map((change) => changeElement(change, run)));
-  byId("remarks").replaceChildren(...errors.map((text) => element("p", "error", text)), ...remarks.map((text) => element("p", "", text)));
+  byId("errors").replaceChildren(...errors.map((text) => element("p", "", text)));
+  byId("remarks").replaceChildren(...remarks.map((text) => element("p", "", text)));
   const failed = headings.filter((heading) => heading.isGood === false).length;
   const facts = [
     run && `${counted(run.tracks.to - run.tracks.from, "tick")}, ${counted(run.sides[run.sides.length - 1].row.filter((row) => row >= 0).length, "event")}`,

@@ -93,7 +93,7 @@ class Run {
   }
 
   /**
-   * Gives the lanes that have events: inputs, then those that differ, then the rest.
+   * Gives the lanes that have events: by kind, and of each kind those that differ first.
    * @param {Lane[]} lanes
    * @returns {Lane[]}
    */
@@ -107,10 +107,7 @@ class Run {
       for (const side of [0, 1]) this.laneOfShape[this.shapeAt(side, row)]?.only[side].push(row);
     }
     /** @type {(lane: Lane) => number} */
-    const group = (lane) => {
-      if (lane.kind === "input") return 0;
-      return KIND_ORDER.indexOf(lane.kind) + (laneDiffers(lane) ? 0 : KIND_ORDER.length);
-    };
+    const group = (lane) => 2 * KIND_ORDER.indexOf(lane.kind) + Number(!laneDiffers(lane));
     /** @type {(lane: Lane) => number} */
     const start = (lane) => Math.min(...(laneDiffers(lane) ? lane.only : [lane.same]).map((rows) => rows[0] ?? Infinity));
     return lanes.filter((lane) => start(lane) < Infinity).sort((a, b) => group(a) - group(b) || start(a) - start(b));

@@ -61,7 +61,7 @@ class Timeline {
   /** @type {(event: MouseEvent) => number} */
   pointerX = (event) => event.clientX - this.canvas.getBoundingClientRect().left;
   /** Where the lanes' names end, as the style sheet has it. @type {() => number} */
-  left = () => Math.min(240, this.list.scroller.clientWidth * 0.35);
+  left = () => Math.min(200, this.list.scroller.clientWidth * 0.35);
   /** Pixels to a tick. @type {() => number} */
   scale = () => Math.max(1, this.list.scroller.clientWidth - this.left() - 2 * PLOT_MARGIN) / this.span;
   /** @type {(x: number) => number} */
@@ -177,7 +177,7 @@ class Timeline {
    * @param {number} height
    */
   drawAxis(xOf, scale, height) {
-    const least = 130 / scale;
+    const least = 110 / scale;
     const power = 10 ** Math.floor(Math.log10(least));
     const step = Math.max(1, power * ([1, 2, 5].find((digit) => digit * power >= least) ?? 10));
     const [line, muted] = [this.colour("line"), this.colour("muted")];
@@ -185,7 +185,9 @@ class Timeline {
       this.pen.fillStyle = line;
       this.pen.fillRect(xOf(tick), 8, 1, height);
       this.pen.fillStyle = muted;
-      this.pen.fillText(this.run.when(tick), xOf(tick) + 5, 18);
+      const text = this.run.when(tick);
+      const fits = xOf(tick) + 5 + this.pen.measureText(text).width < this.list.scroller.clientWidth;
+      if (fits) this.pen.fillText(text, xOf(tick) + 5, 18);
     }
   }
 
