@@ -4,7 +4,7 @@ use super::difference::when;
 use super::style::{BAD, BOLD, GOOD, Rows, paint};
 use super::why::place;
 use crate::analysis::names::Names;
-use crate::analysis::races::{Outcome, Races, TRIES_MAX, Variable};
+use crate::analysis::races::{Firing, Outcome, Races, TRIES_MAX, Variable};
 use crate::text::{Plain, counted, some};
 use crate::{Rate, Value};
 
@@ -29,17 +29,22 @@ pub(crate) fn render(found: &Races, names: &Names<'_>, rate: Rate, all: bool) ->
         for (side, key) in ["as written", "swapped"].into_iter().enumerate() {
             let mut lines = Vec::new();
             if let Some(firings) = firings {
-                let sides = [&firings.written, &firings.swapped];
-                let (own, verb) = match sides[side].len() {
-                    0 => (sides[1 - side], ["does not fire", "do not fire"]),
-                    _ => (sides[side], ["fires", "fire"]),
-                };
-                let who = some(own.iter().map(|subject| names.quoted(subject)), items_max);
-                lines.push(format!(
-                    "{who} {} on {}",
-                    verb[usize::from(own.len() > 1)],
-                    when(firings.tick)
-                ));
+                for (owner, list) in [&firings.written, &firings.swapped].into_iter().enumerate() {
+                    for Firing { subject, otherwise } in list.iter().take(items_max) {
+                        let tick = if owner == side { Some(firings.tick) } else { *otherwise };
+                        lines.push(match tick {
+                            Some(tick) => {
+                                format!("{} fires on {}", names.quoted(subject), when(tick))
+                            }
+                            None => {
+                                format!("{} does not fire, then or later", names.quoted(subject))
+                            }
+                        });
+                    }
+                    if list.len() > items_max {
+                        lines.push(format!("… and {} more", list.len() - items_max));
+                    }
+                }
             }
             if !state.is_empty() {
                 let values = state.iter().map(|variable| value(variable, side, names));

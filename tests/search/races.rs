@@ -18,7 +18,20 @@ tests! {
             Project::new("A: after:5 -> x=1\nB: after:5 -> x=2\nWin: after:40 x=2 ->\nReset: after:50 -> x=0");
         let text = project.run("races game.toy", 1);
         assert!(text.contains("as written  \"Win\" fires on tick 40 (0:20)"), "{text}");
-        assert!(text.contains("swapped     \"Win\" does not fire on tick 40 (0:20)"), "{text}");
+        assert!(text.contains("swapped     \"Win\" does not fire, then or later"), "{text}");
+    }
+
+    fn a_firing_that_comes_a_tick_later_says_so() {
+        let project = Project::new("Set: after:5 -> x=1\nSee: x=1 ->");
+        let firings = &project.json("races game.toy", 1)["races"][0]["firings"];
+        let written = json!([{ "subject": "See", "otherwise": 6 }]);
+        assert_eq!(*firings, json!({ "tick": 5, "written": written, "swapped": [] }));
+    }
+
+    fn a_pair_that_meets_on_every_tick_of_a_long_run_is_tried_on_the_first_ones() {
+        let project = Project::new("A: again -> x+\nB: again -> x+");
+        let found = project.json("races game.toy --ticks 150000", 0);
+        assert_eq!((&found["pairs"], &found["pairs_cut_short"]), (&json!(1), &json!(1)));
     }
 
     fn an_order_that_leaves_no_mark_is_no_race() {

@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use serde::Serialize;
 
-pub(crate) use trial::{Outcome, Variable};
+pub(crate) use trial::{Firing, Outcome, Variable};
 
 use crate::event::codec::Frame;
 use crate::replay::{Checkpoint, Script, guarded, lacks};
@@ -47,7 +47,7 @@ pub(crate) fn races(script: &Script, progress: &dyn Fn(u64)) -> Result<Races> {
     scout.run.checkpoint()?;
     let mut cast = Cast::default();
     let Meetings { ticks, counts } = meetings(&mut scout, &mut cast)?;
-    let trial = Trial::new(script, &scout);
+    let trial = Trial::new(script, &scout, ticks.iter().map(|(_, pairs)| pairs.len()).sum());
 
     let mut found = Races { pairs: counts.len(), ..Races::default() };
     let mut settled = HashSet::<Pair>::default();

@@ -8,6 +8,10 @@ use crate::input::{SlotInput, Timed};
 use crate::replay::{Checkpoint, Script, guarded};
 use crate::{Kind, Replay, Result, Value};
 
+/// An engine need not list all of its state, so every trial is played to the end if all of them
+/// together take no more work than this: about a second.
+const THOROUGH_WORK_MAX: u64 = 100_000_000;
+
 /// How the run with a pair exchanged differs from the run as written.
 #[derive(Default, Serialize)]
 pub(crate) struct Outcome {
@@ -22,8 +26,15 @@ pub(crate) struct Outcome {
 #[derive(Serialize)]
 pub(crate) struct Firings {
     pub tick: u64,
-    pub written: Vec<String>,
-    pub swapped: Vec<String>,
+    pub written: Vec<Firing>,
+    pub swapped: Vec<Firing>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Firing {
+    pub subject: String,
+    /// The next tick on which it fires in the other run.
+    pub otherwise: Option<u64>,
 }
 
 #[derive(Serialize)]
@@ -36,16 +47,22 @@ pub(crate) struct Variable {
 pub(super) struct Trial<'a> {
     script: &'a Script,
     final_state: Vec<(String, Value<'static>)>,
-    last_load: Option<u64>,
+    /// From this tick on, two runs whose listed state is the same are taken to have rejoined.
+    rejoin_from: u64,
 }
 
 impl<'a> Trial<'a> {
     /// `finished` is the run as written, at its end.
-    pub fn new(script: &'a Script, finished: &Replay) -> Self {
+    pub fn new(script: &'a Script, finished: &Replay, trials: usize) -> Self {
         let is_load =
             |timed: &&Timed| matches!(timed.input.value().downcast_ref(), Some(SlotInput::Load(_)));
-        let last_load = script.inputs.iter().rfind(is_load).map(|timed| timed.tick);
-        Self { script, final_state: finished.state(), last_load }
+        // Until the last `load`, a save may hold a difference that the state no longer shows.
+        let after_loads = script.inputs.iter().rfind(is_load).map_or(0, |timed| timed.tick + 1);
+        let work = finished.run.machine.explore().and_then(|explore| explore.work());
+        let work = work.unwrap_or(0).saturating_add(finished.ticks() * 4);
+        let is_affordable = work.saturating_mul(trials as u64) <= THOROUGH_WORK_MAX;
+        let rejoin_from = if is_affordable { u64::MAX } else { after_loads };
+        Self { script, final_state: finished.state(), rejoin_from }
     }
 
     fn resume(&self, from: &Checkpoint) -> Result<Replay> {
@@ -84,12 +101,15 @@ impl<'a> Trial<'a> {
             outcome.firings = compare_firings(&mut written, &mut swapped, until)?;
             written.run.state_bytes(&mut ours);
             swapped.run.state_bytes(&mut theirs);
-            // A save made meanwhile may hold a difference that the state no longer shows.
-            let may_load = self.last_load.is_some_and(|tick| tick >= written.tick());
-            if outcome.firings.is_none() && ours == theirs && !ours.is_empty() && !may_load {
+            let may_rejoin = written.tick() >= self.rejoin_from;
+            if outcome.firings.is_none() && ours == theirs && !ours.is_empty() && may_rejoin {
                 return Ok(());
             }
             stride *= 2;
+        }
+        if let Some(firings) = &mut outcome.firings {
+            find_later(&mut written, firings.tick, &mut firings.swapped)?;
+            find_later(&mut swapped, firings.tick, &mut firings.written)?;
         }
         swapped.skip_to(swapped.ticks())?;
         let mut others: BTreeMap<_, _> = swapped.state().into_iter().collect();
@@ -133,6 +153,21 @@ fn compare_firings(
     }
 }
 
+/// Plays on until each trigger that this run did not fire on a tick has fired after it.
+fn find_later(replay: &mut Replay, tick: u64, missing: &mut [Firing]) -> Result<()> {
+    // The run may have gone one busy tick further already.
+    let mut frame = Some(replay.run.trace.frame());
+    while let Some(now) = frame {
+        for event in now.events().filter(|event| event.kind == Kind::Fire && now.tick > tick) {
+            let firing = missing.iter_mut().find(|one| one.subject.as_bytes() == event.subject);
+            firing.into_iter().for_each(|one| one.otherwise = one.otherwise.or(Some(now.tick)));
+        }
+        let is_done = missing.iter().all(|firing| firing.otherwise.is_some());
+        frame = if is_done { None } else { replay.next_frame()? };
+    }
+    Ok(())
+}
+
 impl Firings {
     fn between(tick: u64, written: &[u8], swapped: &[u8]) -> Option<Self> {
         if written == swapped {
@@ -145,9 +180,10 @@ impl Firings {
                 *surplus.entry(event.subject()).or_default() += sign;
             }
         }
-        let side = |sign: i64| -> Vec<String> {
+        let side = |sign: i64| -> Vec<Firing> {
             let more = surplus.iter().filter(|(_, count)| count.signum() == sign);
-            more.map(|(subject, _)| (*subject).to_owned()).collect()
+            more.map(|(subject, _)| Firing { subject: (*subject).into(), otherwise: None })
+                .collect()
         };
         let (written, swapped) = (side(1), side(-1));
         (!written.is_empty() || !swapped.is_empty()).then_some(Self { tick, written, swapped })
