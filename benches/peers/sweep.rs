@@ -1,7 +1,7 @@
 //! The snapshot sweep of `check` beside ggrs's `SyncTestSession`, on one game.
 //!
 //! Both step the game three times for each tick of the run, which is asserted. ggrs checksums the
-//! state with postcard and BLAKE3; the sweep compares the state's postcard bytes and the events.
+//! state with postcard and BLAKE3; the sweep compares the state's bytes and the events.
 
 use std::cell::Cell;
 use std::time::{Duration, Instant};

@@ -4,6 +4,7 @@ mod capabilities;
 mod catalog;
 pub(crate) mod erased;
 pub(crate) mod files;
+mod flat;
 mod rate;
 pub(crate) mod setup;
 #[cfg(feature = "tui")]

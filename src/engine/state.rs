@@ -4,8 +4,9 @@ use std::fmt::Display;
 
 use serde::Serialize;
 
+use super::flat::Flat;
 use crate::Value;
-use crate::event::{codec, flatten};
+use crate::event::flatten;
 
 /// Takes an engine's state, to be shown, compared or checked against an expectation.
 ///
@@ -33,8 +34,7 @@ impl State {
     pub fn put(&mut self, name: impl Display, value: &(impl Serialize + ?Sized)) {
         match &mut self.0 {
             Form::Bytes(bytes) => {
-                // postcard refuses sequences of unknown length, which `serde(flatten)` makes.
-                if codec::try_append(bytes, value).is_err() {
+                if value.serialize(Flat(bytes)).is_err() {
                     bytes.extend(tree(value).to_string().into_bytes());
                 }
             }

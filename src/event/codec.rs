@@ -44,19 +44,11 @@ impl Flavor for Append<'_> {
     }
 }
 
-/// Appends any value's postcard bytes.
-#[inline(always)]
-pub(crate) fn try_append(
-    out: &mut Vec<u8>,
-    value: &(impl Serialize + ?Sized),
-) -> postcard::Result<()> {
-    postcard::serialize_with_flavor(value, Append(out))
-}
-
 /// Appends the postcard bytes of numbers, strings and tuples of them.
 #[inline(always)]
 pub(crate) fn append(out: &mut Vec<u8>, value: &impl Serialize) {
-    try_append(out, value).expect("postcard takes numbers and strings");
+    postcard::serialize_with_flavor(value, Append(out))
+        .expect("postcard takes numbers and strings");
 }
 
 /// Appends the fields of a tuple. Calling postcard field by field lets it be inlined into the

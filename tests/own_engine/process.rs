@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use proptest::prelude::*;
-use proptest::test_runner::{Config, TestRunner};
+use proptest::test_runner::{Config, RngSeed, TestRunner};
 use rstest::rstest;
 use tickproof::{Error, Files, Harness, Pass, Process, Recording, Result, Value, Verdict};
 
@@ -53,8 +53,13 @@ fn a_load_goes_back_to_the_save() {
 #[test]
 fn batches_give_what_single_ticks_do() {
     let (_folder, harness) = lift_harness();
-    let config = Config { cases: 12, failure_persistence: None, ..Config::default() };
-    let mut runner = TestRunner::new_with_rng(config, TestRunner::deterministic().new_rng());
+    let config = Config {
+        cases: 12,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    };
+    let mut runner = TestRunner::new(config);
     let inputs = proptest::collection::vec((0..300_u64, 0..7_u8), 0..60);
     let outcome = runner.run(&inputs, |inputs| {
         let start = Recording::new().ticks(300).input_text(0, "save(\"a\")");
