@@ -2,6 +2,8 @@
 
 mod guard;
 mod run;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
