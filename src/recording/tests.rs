@@ -36,6 +36,7 @@ fn a_play_file_means_the_same_however_it_is_typed(#[case] text: String) {
 
 #[rstest]
 #[case(CLEAN, "", "a.play: this recording is empty")]
+#[case("\n", "\r", "a.play:1: the lines end in a bare carriage return")]
 #[case("recording 1", "recording 2", "a.play:1: this is a version 2 recording")]
 #[case("tickproof recording 1\n", "", "a.play:2: this is not a recording")]
 #[case(
