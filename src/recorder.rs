@@ -14,7 +14,7 @@ use crate::{Engine, Error, Files, Harness, Recording, Result, Setup, Trace, path
 ///
 /// Each input and tick reaches the disk before the game sees it. If the game panics, the recording
 /// is finished as the stack unwinds, and its last tick is the one that panicked. If the process is
-/// killed or aborts, a `.rec` file of the same name is left, which the `convert` command recovers.
+/// killed or aborts, a journal is left (`a.play.rec` for `a.play`), which `convert` recovers.
 ///
 /// ```
 /// # use tickproof::{Engine, Result, Setup, Trace};
@@ -62,7 +62,7 @@ impl<E: Engine> Recorder<E> {
     pub fn create(file: impl AsRef<Path>, start: &Recording) -> Result<Self> {
         let file = file.as_ref();
         let journal = match Form::required(file)? {
-            Form::Play => file.with_extension("rec"),
+            Form::Play => file.with_added_extension("rec"),
             Form::Rec => file.to_owned(),
         };
         if let Some(taken) = [file, &journal].into_iter().find(|file| file.exists()) {

@@ -30,6 +30,8 @@ enum Form {
 impl State {
     /// Adds a value. The fields and items of a struct, map or list get names under this one.
     /// The name is only formatted when it is needed, so `format_args!` costs nothing.
+    ///
+    /// States are first compared without their names. Where entries come and go, put the whole map.
     #[inline]
     pub fn put(&mut self, name: impl Display, value: &(impl Serialize + ?Sized)) {
         match &mut self.0 {

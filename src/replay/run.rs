@@ -39,7 +39,7 @@ impl Checkpoint {
 /// The error for a command that needs a capability which the engine lacks.
 pub(crate) fn lacks(capability: &str, method: &str) -> Error {
     Error::new(format!("this needs {capability}, which the engine does not provide"))
-        .help(format!("implement `Engine::{method}`, or that part of the protocol"))
+        .help(format!("implement `Engine::{method}`; for a program, see what the protocol offers"))
 }
 
 impl Run {

@@ -76,6 +76,26 @@ fn a_flag_or_a_variable_overrides_the_configuration() {
     assert_eq!(output.unwrap().status.code(), Some(1));
 }
 
+/// Runs itself again in a project's folder, as that project's `cargo test` would.
+#[test]
+fn cargo_test_uses_the_configuration_and_the_variable() {
+    if Path::new("lift20").exists() {
+        return tickproof::Harness::builtin().assert("recordings/a.play");
+    }
+    let project = two_lifts();
+    project.run("bless", 0);
+    for (command, expected) in [("", "1 passed"), ("./lift23", "shifted")] {
+        let mut test = Command::new(std::env::current_exe().unwrap());
+        test.arg("cargo_test_uses_the_configuration").current_dir(project.path());
+        test.env("TICKPROOF_ENGINE_COMMAND", command).env_remove("TICKPROOF_BLESS");
+        let report = String::from_utf8(
+            test.arg("--nocapture").output().map(|it| [it.stdout, it.stderr].concat()).unwrap(),
+        )
+        .unwrap();
+        assert!(report.contains(expected), "{report}");
+    }
+}
+
 #[test]
 fn diff_compares_two_builds() {
     let project = two_lifts();

@@ -50,6 +50,25 @@ fn a_panic_leaves_a_recording_that_reproduces_it(
     assert_eq!(error.tick(), Some(tick));
 }
 
+#[cfg(feature = "cli")]
+#[test]
+fn an_abort_leaves_a_journal_that_reproduces_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("a.play");
+    let mut recorder =
+        Recorder::<Mine>::create(&file, &Recording::new().set("fault", "panic")).unwrap();
+    recorder.input(&Input::Light).unwrap();
+    (0..=FAULTY_TICK).for_each(|_| _ = recorder.tick().unwrap());
+    // As after an abort, no destructor runs. The copy is free of the live journal's lock.
+    std::mem::forget(recorder);
+    std::fs::copy(folder.path().join("a.play.rec"), folder.path().join("b.rec")).unwrap();
+    let mut convert = std::process::Command::new(env!("CARGO_BIN_EXE_tickproof"));
+    convert.args(["convert", "b.rec", "a.play"]).current_dir(folder.path()).output().unwrap();
+    let recording = Recording::open(&file).unwrap();
+    assert!(recording.to_string().ends_with("0  light\n"), "{recording}");
+    assert_eq!(Harness::new::<Mine>().events(&recording).unwrap_err().tick(), Some(FAULTY_TICK));
+}
+
 #[test]
 fn saves_and_loads_are_recorded() {
     let folder = tempfile::tempdir().unwrap();
@@ -66,7 +85,7 @@ fn saves_and_loads_are_recorded() {
 }
 
 #[rstest]
-fn no_recording_is_overwritten(#[values("a.play", "a.rec")] existing: &str) {
+fn no_recording_is_overwritten(#[values("a.play", "a.play.rec")] existing: &str) {
     let folder = tempfile::tempdir().unwrap();
     let existing = folder.path().join(existing);
     std::fs::write(&existing, "precious").unwrap();

@@ -136,7 +136,7 @@ pub(crate) struct Checker {
 impl Checker {
     pub fn new(script: Script, passes: &[Pass]) -> Result<Self> {
         let reruns = passes.contains(&Pass::Repeat) || passes.contains(&Pass::Later);
-        let baseline = reruns.then(|| guarded(|| Baseline::take(&script))).transpose()?;
+        let baseline = reruns.then(|| Baseline::take(&script)).transpose()?;
         Ok(Self { script, passes: passes.to_vec(), baseline })
     }
 

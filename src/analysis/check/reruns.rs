@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
 use super::difference::{self, Difference, Named};
+use super::sweeps::sweep;
 use super::{Checked, Pass, Verdict};
 use crate::replay::Script;
 use crate::{Error, Result};
@@ -68,7 +69,8 @@ fn digest(script: &Script) -> Result<Digest> {
     let mut replay = script.replay()?;
     let mut hashers = [blake3::Hasher::new(), blake3::Hasher::new()];
     let (mut state, mut previous) = (Vec::new(), Vec::new());
-    for tick in 0..replay.ticks() {
+    sweep(&mut replay, |replay| {
+        let tick = replay.tick();
         if let Some(frame) = replay.next_frame_before(tick + 1)? {
             hashers[0].update(&tick.to_le_bytes()).update(frame.bytes);
         }
@@ -77,8 +79,8 @@ fn digest(script: &Script) -> Result<Digest> {
             hashers[1].update(&tick.to_le_bytes()).update(&state);
             std::mem::swap(&mut state, &mut previous);
         }
-    }
-    replay.run.machine.fault()?;
+        Ok(Vec::new())
+    })?;
     Ok(hashers.map(|hasher| hasher.finalize().into()))
 }
 

@@ -59,7 +59,7 @@ fn step(replay: &mut Replay) -> Result<()> {
 }
 
 /// Runs `each` on every tick until it finds something. A panic in it names the tick.
-fn sweep(
+pub(super) fn sweep(
     plain: &mut Replay,
     mut each: impl FnMut(&mut Replay) -> Result<Vec<Difference>>,
 ) -> Result<Vec<Difference>> {
