@@ -1,6 +1,7 @@
 //! An engine's state by name.
 
 use std::fmt::Display;
+use std::io::Write;
 
 use serde::Serialize;
 
@@ -22,23 +23,20 @@ use crate::event::flatten;
 pub struct State(Form);
 
 enum Form {
-    /// For comparing two states many times over, when names are not needed.
+    /// For comparing two states many times over.
     Bytes(Vec<u8>),
     Named(Vec<(String, Value<'static>)>),
 }
 
 impl State {
     /// Adds a value. The fields and items of a struct, map or list get names under this one.
-    /// The name is only formatted when it is needed, so `format_args!` costs nothing.
-    ///
-    /// States are first compared without their names. Where entries come and go, put the whole map.
     #[inline]
     pub fn put(&mut self, name: impl Display, value: &(impl Serialize + ?Sized)) {
         match &mut self.0 {
             Form::Bytes(bytes) => {
-                if value.serialize(Flat(bytes)).is_err() {
-                    bytes.extend(tree(value).to_string().into_bytes());
-                }
+                // Entries can come and go, so the same values may stand under other names.
+                let _ = write!(bytes, "{name}\0");
+                append(bytes, value);
             }
             Form::Named(values) => flatten(name.to_string(), tree(value), values),
         }
@@ -47,7 +45,10 @@ impl State {
     /// Adds every field of a struct, each under its own name: `state.put_all(self)`.
     #[inline]
     pub fn put_all(&mut self, value: &impl Serialize) {
-        self.put("", value);
+        match &mut self.0 {
+            Form::Bytes(bytes) => append(bytes, value),
+            Form::Named(_) => self.put("", value),
+        }
     }
 
     /// The names and values that `list` puts.
@@ -68,6 +69,13 @@ impl State {
         if let Form::Bytes(filled) = state.0 {
             *bytes = filled;
         }
+    }
+}
+
+#[inline]
+fn append(bytes: &mut Vec<u8>, value: &(impl Serialize + ?Sized)) {
+    if value.serialize(Flat(bytes)).is_err() {
+        bytes.extend(tree(value).to_string().into_bytes());
     }
 }
 

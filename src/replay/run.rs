@@ -151,7 +151,7 @@ impl Run {
         State::named(|state| self.machine.state(state))
     }
 
-    /// The same state without names, which is much quicker to get and to compare.
+    /// The same state as bytes, which are much quicker to get and to compare.
     pub fn state_bytes(&self, bytes: &mut Vec<u8>) {
         State::bytes(bytes, |state| self.machine.state(state));
     }

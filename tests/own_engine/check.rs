@@ -60,6 +60,12 @@ fn the_report_gives_both_values() {
 }
 
 #[test]
+fn the_same_value_under_another_name_is_a_difference() {
+    let report = check("renamed-by-save", &[Pass::Saves]).to_string();
+    assert!(report.contains("tick 6  lit: true -> nothing"), "{report}");
+}
+
+#[test]
 fn a_loss_by_design_is_shown_and_passes() {
     let check = check("forgetful-save", &[Pass::Saves]);
     assert!(check.passed());

@@ -90,7 +90,9 @@ impl Engine for Mine {
         state.put("bag", &self.bag);
         state.put("guards", &self.guards);
         state.put("shared", &self.shared.load(Ordering::Relaxed));
-        if !self.fault.starts_with("hidden") {
+        if self.fault == "renamed-by-save" {
+            state.put(if self.fuse > 0 { "lit" } else { "unlit" }, &true);
+        } else if !self.fault.starts_with("hidden") {
             state.put("fuse", &self.fuse);
         }
     }
