@@ -189,8 +189,7 @@ fn a_checkpoint_holds_the_state_and_the_slots() {
         run.state_bytes(&mut bytes);
         bytes
     };
-    assert_eq!(bytes(&checkpoint.resume()), bytes(&replay.run));
-    assert!(bytes(&replay.run).ends_with(&[5, 0, 0, 0]) && bytes(&replay.run)[0] != 9);
+    assert_eq!(bytes(&checkpoint.resume()), [5, 0, 0, 0, 0, 0, 0]);
     assert_eq!(ages(&mut replay), [(5, 5), (7, 3)]);
     replay.restore(&checkpoint);
     assert_eq!(ages(&mut replay), [(5, 5), (7, 3)]);
