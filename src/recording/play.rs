@@ -41,6 +41,10 @@ struct Parser {
 
 impl Parser {
     fn line(&mut self, line: &str, number: u32) -> Result<()> {
+        if line.trim_end().contains('\r') {
+            return Err(Error::new("the lines end in a bare carriage return")
+                .help("save the file with LF or CRLF line ends"));
+        }
         let (line, comment) = split_comment(line);
         self.comments.extend(comment.map(str::to_owned));
         if line.is_empty() {
@@ -118,8 +122,6 @@ fn check_version(line: &str) -> Result<()> {
     match line.split_whitespace().collect::<Vec<_>>()[..] {
         ["tickproof", "recording", "1"] => Ok(()),
         ["tickproof", "recording", version] => Err(super::rec::unknown_version(version)),
-        _ if line.contains('\r') => Err(Error::new("the lines end in a bare carriage return")
-            .help("save the file with LF or CRLF line ends")),
         _ => Err(Error::new("this is not a recording")
             .help(format!("a recording starts with the line `{VERSION_LINE}`"))),
     }
