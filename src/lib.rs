@@ -115,8 +115,8 @@ mod trace;
 
 pub use analysis::check::{Check, Checked, Difference, Pass, Verdict};
 pub use engine::{
-    Catalog, Engine, Explore, Files, Finding, Footprint, Imported, Panel, Rate, Reorder, Save,
-    Saves, Scene, Setup, Snapshot, State, Step, Trigger, View,
+    Catalog, Engine, Explore, Files, Finding, Footprint, Imported, Meter, Panel, Rate, Reorder,
+    Save, Saves, Scene, Setup, Snapshot, State, Step, Trigger, View,
 };
 #[cfg(feature = "process")]
 pub use engines::process::Process;

@@ -9,7 +9,7 @@ pub struct Subject {
     pub path: PathBuf,
     /// The triggers that `lint` does not prove dead, each with its line if it has one.
     pub live: BTreeMap<String, Option<usize>>,
-    /// Triggers that fire one after the other on some tick.
+    /// Triggers that fire one after the other in one phase of some tick, and not straight from an input.
     pub neighbours: BTreeSet<[String; 2]>,
 }
 

@@ -87,9 +87,11 @@ impl Project {
         let mut neighbours = BTreeSet::new();
         for recording in items(&made["recordings"]) {
             let mut events = self.run(&["replay", &text(&recording["recording"])]).1;
-            events.retain(|event| event["kind"] == "fire");
+            events.retain(|event| event["kind"] == "fire" && event["phase"] != "input");
             for [a, b] in events.array_windows() {
-                if a["tick"] == b["tick"] && a["subject"] != b["subject"] {
+                if (&a["tick"], &a["phase"]) == (&b["tick"], &b["phase"])
+                    && a["subject"] != b["subject"]
+                {
                     neighbours.insert([text(&a["subject"]), text(&b["subject"])]);
                 }
             }

@@ -55,7 +55,7 @@ pub fn edits(subject: &Subject) -> Vec<Edit> {
                 text.replace(
                     Kind::Delay,
                     row.line,
-                    &row.with(field + 2, &(seconds + 1).to_string()),
+                    &row.with(field + 2, &(seconds * 5 / 4 + 2).to_string()),
                 );
             }
             if let Some(&[a, b]) = OPPOSITES.iter().find(|pair| pair.contains(&event[0])) {

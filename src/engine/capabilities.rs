@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::collections::BTreeSet;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::{Error, Result, Trace};
 
@@ -87,8 +88,32 @@ pub trait Explore<I> {
 
     /// The work done since the game started, if some ticks cost far more than others. One unit is
     /// about ten nanoseconds. It is counted, never timed, so a search ends alike on every machine.
+    /// Hints that take long to work out add to it through a [`Meter`].
     fn work(&self) -> Option<u64> {
         None
+    }
+}
+
+/// Counts work that is done behind `&self`, such as playing ahead in [`Explore::hints`].
+/// A clone counts on by itself, so games on other threads do not disturb one another.
+#[derive(Debug, Default)]
+pub struct Meter(AtomicU64);
+
+impl Meter {
+    /// Adds units of work.
+    pub fn add(&self, work: u64) {
+        self.0.fetch_add(work, Ordering::Relaxed);
+    }
+
+    /// The work so far.
+    pub fn get(&self) -> u64 {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+impl Clone for Meter {
+    fn clone(&self) -> Self {
+        Self(self.get().into())
     }
 }
 

@@ -17,7 +17,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use capabilities::{
-    Explore, Footprint, Imported, Panel, Reorder, Save, Saves, Scene, Snapshot, Step, View,
+    Explore, Footprint, Imported, Meter, Panel, Reorder, Save, Saves, Scene, Snapshot, Step, View,
 };
 pub use catalog::{Catalog, Finding, Trigger};
 pub use files::Files;

@@ -73,6 +73,8 @@ impl Goals {
 pub(super) struct Sightings {
     /// Earliest first.
     pub list: Vec<(Mark, u64)>,
+    /// How many events there were, not counting ticks that repeat the one before.
+    pub events: u64,
     seen: HashSet<Mark>,
     latest_frame: Vec<u8>,
 }
@@ -120,6 +122,7 @@ impl Sightings {
                 add(Mark::Change(level(event.subject, number)));
             }
         }
+        self.events += count;
         count
     }
 }

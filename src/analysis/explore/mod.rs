@@ -7,6 +7,7 @@ mod compose;
 mod dice;
 mod marks;
 mod names;
+mod pieces;
 mod probe;
 mod random;
 mod search;

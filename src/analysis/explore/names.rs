@@ -29,11 +29,13 @@ pub(super) fn describe(search: &Search, draft: &Draft) -> Found {
         false => format!("{key} {value}"),
     });
     // The last trigger is the one that all the inputs lead up to.
-    let goal = match (draft.clip.inputs.last(), draft.firsts.last()) {
-        (None, _) if draft.clip.ticks <= search.idle_ticks => "idle",
-        (None, None) => "idle",
-        (_, Some((trigger, _))) => label(*trigger),
-        (Some(last), None) => last.input.text().split('(').next().unwrap_or_default(),
+    let goal = match draft.firsts.last() {
+        _ if draft.is_idle => "idle",
+        Some((trigger, _)) => label(*trigger),
+        None => {
+            recording.comments.push("Takes branches that the other recordings do not".into());
+            "branches"
+        }
     };
     let words: Vec<_> = std::iter::once(goal.to_owned()).chain(settings).collect();
     Found { name: slug(&words.join(" ")), recording, firsts: draft.firsts.len() }

@@ -122,8 +122,10 @@ impl<'a> Probe<'a> {
         if take.stop.is_some() {
             return Vec::new();
         }
+        let before = self.meter();
         let explorers = self.runs().filter_map(|run| run.machine.explore());
         let answers = guarded(|| Ok(explorers.flat_map(|explore| question(&*explore)).collect()));
+        self.work += self.meter().zip(before).map_or(0, |(now, then)| now.saturating_sub(then));
         answers.map_err(|error| take.stop = Some(Stop::Fault(error))).unwrap_or_default()
     }
 
@@ -141,6 +143,16 @@ impl<'a> Probe<'a> {
 
     /// Whether a clip, played from a spot, has all of these marks.
     pub fn shows(&mut self, spot: &Spot, clip: &Clip, wanted: &[Mark]) -> Verdict {
+        Ok(self.reach(spot, clip, wanted)?.map(|take| take.clip.ticks))
+    }
+
+    /// As much of a clip as it takes to have all of these marks, if it has them.
+    pub fn reach(
+        &mut self,
+        spot: &Spot,
+        clip: &Clip,
+        wanted: &[Mark],
+    ) -> Result<Option<Take>, Spent> {
         let mut take = Take::default();
         let mut missing = wanted;
         self.go_to(spot);
@@ -149,7 +161,7 @@ impl<'a> Probe<'a> {
             missing.is_empty()
         });
         match take.stop {
-            _ if missing.is_empty() => Ok(Some(take.clip.ticks)),
+            _ if missing.is_empty() => Ok(Some(take)),
             Some(Stop::Spent) => Err(Spent),
             _ => Ok(None),
         }

@@ -86,6 +86,22 @@ impl Search {
         })
     }
 
+    pub fn root(&self, variant: usize) -> &Spot {
+        &self.tree.nodes[variant].spot
+    }
+
+    /// The variants that have only some of this one's settings, those with the fewest first.
+    pub fn plainer_variants(&self, variant: usize) -> Vec<usize> {
+        let settings = |variant: usize| &self.variants[variant].settings;
+        let is_part = |other: &usize| {
+            settings(*other).iter().all(|(key, value)| settings(variant).get(key) == Some(value))
+        };
+        let mut plainer: Vec<_> = (0..self.variants.len()).filter(is_part).collect();
+        plainer.retain(|other| *other != variant);
+        plainer.sort_by_key(|other| settings(*other).len());
+        plainer
+    }
+
     /// The most work that one move may take.
     pub fn move_work_max(&self) -> u64 {
         (self.budget / 24).max(1_000_000)

@@ -35,6 +35,8 @@ use crate::{
 pub struct TiberianSun {
     program: Arc<Program>,
     game: Game,
+    /// The work of making plans, which play on copies of the game.
+    planning: crate::Meter,
 }
 
 impl TiberianSun {
@@ -74,7 +76,7 @@ impl Engine for TiberianSun {
             carried_globals,
             carried_seconds: setup.setting("timer")?.unwrap_or(0),
         };
-        Ok(Self { game: Game::new(&program, settings), program })
+        Ok(Self { game: Game::new(&program, settings), program, planning: Default::default() })
     }
 
     fn apply(&mut self, input: &Input, trace: &mut Trace) -> Result<()> {

@@ -69,6 +69,7 @@ impl Explore<Input> for TiberianSun {
         };
         let start = Attempt { game: self.game.clone(), steps: Vec::new() };
         let plan = planner.pursue(start, Goal::Fired(trigger, self.game.firings[trigger]));
+        self.planning.add(planner.work);
         plan.map(|attempt| attempt.steps).into_iter().collect()
     }
 
@@ -103,7 +104,7 @@ impl Explore<Input> for TiberianSun {
     }
 
     fn work(&self) -> Option<u64> {
-        Some(self.game.work)
+        Some(self.game.work + self.planning.get())
     }
 }
 
