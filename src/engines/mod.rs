@@ -9,7 +9,10 @@ pub mod tiberian_sun;
 #[cfg(feature = "tiberian-sun")]
 pub use tiberian_sun::TiberianSun;
 
-// The OHRRPGCE
+#[cfg(feature = "ohrrpgce")]
+pub mod ohrrpgce;
+#[cfg(feature = "ohrrpgce")]
+pub use ohrrpgce::Ohrrpgce;
 
 #[cfg(feature = "megalo")]
 pub mod megalo;
@@ -25,7 +28,8 @@ impl crate::Harness {
         #[cfg(feature = "tiberian-sun")]
         let harness = harness.with::<TiberianSun>();
 
-        // The OHRRPGCE
+        #[cfg(feature = "ohrrpgce")]
+        let harness = harness.with::<Ohrrpgce>();
 
         #[cfg(feature = "megalo")]
         let harness = harness.with::<Megalo>();

@@ -5,7 +5,8 @@
 #[cfg(feature = "tiberian-sun")]
 mod tiberian_sun;
 
-// The OHRRPGCE
+#[cfg(feature = "ohrrpgce")]
+mod ohrrpgce;
 
 #[cfg(feature = "megalo")]
 mod megalo;

@@ -1,0 +1,41 @@
+//! The keyboard.
+
+use super::{Arguments, Command, action, done, query, test};
+use crate::engines::ohrrpgce::machine::Play;
+use crate::engines::ohrrpgce::machine::keys::Keys;
+use crate::engines::ohrrpgce::machine::schedule::Wait;
+
+pub(super) const COMMANDS: &[Command] = &[
+    action(9, "waitforkey", |play, a| {
+        let code = match a[0] {
+            old @ 0..=5 if play.game.scripts.old_key_numbers => -2 - old,
+            6.. if play.game.scripts.old_key_numbers => -1,
+            code => code,
+        };
+        done(play.wait(Wait::Key { keys: Keys::from_code(code)?.awaited(), mutes_keypress: true }))
+    }),
+    action(244, "waitforscancode", |play, a| {
+        done(play.wait(Wait::Key { keys: Keys::from_code(a[0])?.awaited(), mutes_keypress: false }))
+    }),
+    query(30, "keyval", |play, a| {
+        let (keyboard, keys) = (&play.state.session.keyboard, keys(a)?);
+        Some(i32::from(keyboard.is_down(keys)) | i32::from(keyboard.is_press(keys)) << 1)
+    }),
+    test(235, "keyispressed", |play, a| Some(play.state.session.keyboard.is_active(keys(a)?))),
+    test(676, "keypress", |play, a| Some(play.state.session.keyboard.is_press(keys(a)?))),
+    test(677, "newkeypress", |play, a| Some(play.state.session.keyboard.is_new_press(keys(a)?))),
+    query(747, "keypresstime", |play, a| Some(play.state.session.keyboard.held_for(keys(a)?))),
+    action(531, "getinputtext", typed_text),
+    action(532, "enableinputtext", |play, a| done(play.state.takes_text = a.flag(0))),
+    test(533, "inputtextenabled", |play, _| Some(play.state.takes_text)),
+];
+
+/// The second argument is a player, and only the first has the keyboard.
+fn keys(a: &Arguments) -> Option<Keys> {
+    Keys::from_code(a[0]).map(|keys| if a[1] <= 1 { keys } else { Keys::default() })
+}
+
+fn typed_text(play: &mut Play, a: &Arguments) -> Option<()> {
+    let typed = play.state.takes_text.then(|| play.state.session.keyboard.text().to_vec())?;
+    play.state.strings.set(a[0], typed)
+}
