@@ -11,6 +11,7 @@ while IFS= read -r line; do
         printf '{"kind":"effect","subject":"heard","values":%s\n{"ok":true}\n' "${line#*\"values\":}" ;;
     '{"op":"step"'*)
         tick=${line#*\"tick\":} tick=${tick%%,*} ticks=${line##*:} ticks=${ticks%?}
+        eval "${on_every_step:-}"
         [ "$tick" -le 100 ] && [ $((tick + ticks)) -gt 100 ] && eval "$1"
         echo '{"ok":true}' ;;
     '{"op":"flush"}') ;;

@@ -149,6 +149,15 @@ fn a_crash_that_does_not_recur_still_fails() {
     assert!(error.to_string().contains("exit status: 3"), "{error}");
 }
 
+#[test]
+fn an_engine_that_turns_slow_is_not_taken_for_hung() {
+    // Ticks 1000 to 1002 take a second each, so a batch that holds them all outlasts the timeout.
+    let slow = "on_every_step='for slow in 1000 1001 1002; do
+        [ $tick -le $slow ] && [ $((tick + ticks)) -gt $slow ] && sleep 1; done'";
+    let process = mock("", slow).timeout(Duration::from_millis(2500));
+    assert_eq!(play(process, &Recording::new().ticks(1010)).unwrap(), [""; 0]);
+}
+
 #[rstest]
 #[case::not_json("echo Loading level 2", "| Loading level 2")]
 #[case::escape_codes(r"printf '\033[2J\n'", r"| \u{1b}[2J")]

@@ -42,6 +42,8 @@ pub(super) struct Child {
     unread: usize,
     /// When patience runs out. The clock starts at the first wait, which most ticks never have.
     deadline: Option<Instant>,
+    /// Whether it did run out.
+    pub has_timed_out: bool,
 }
 
 impl Child {
@@ -103,6 +105,7 @@ impl Child {
             latest: 0,
             unread: 0,
             deadline: None,
+            has_timed_out: false,
         })
     }
 
@@ -186,6 +189,7 @@ impl Child {
             }
         }
         self.take_unfinished_line();
+        self.has_timed_out = true;
         let seconds = self.process.timeout.as_secs_f64();
         Err(Error::new(
             self.obituary(format!("gave no answer within {seconds} s, and was stopped")),

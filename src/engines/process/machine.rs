@@ -12,8 +12,9 @@ use serde_json::value::RawValue;
 
 use super::Program;
 use super::content::Content;
+use super::family::Family;
 use super::input::{self, Encoded};
-use super::session::{Family, Session};
+use super::session::Session;
 use super::wire::{Ability, Hello, Listed, Request, Started};
 use crate::engine::erased::{Machine, Restore};
 use crate::input::{Input, Timed};

@@ -6,6 +6,7 @@
 mod child;
 mod config;
 mod content;
+mod family;
 mod group;
 mod input;
 mod machine;

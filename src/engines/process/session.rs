@@ -6,17 +6,16 @@
 
 use std::collections::VecDeque;
 use std::ops::Range;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
-use super::Program;
 use super::child::Child;
+use super::family::{Family, Op};
 use super::input::Encoded;
 use super::wire::{Received, Request};
-use crate::engine::setup::lock;
 use crate::input::Timed;
 use crate::{Error, Result, Trace};
 
@@ -26,35 +25,6 @@ const BATCH_TICKS: Range<u64> = 8..2048;
 const BATCH_TIME: Duration = Duration::from_millis(50);
 
 const TICK_BYTES_MAX: usize = 64 << 20;
-const IDLE_MAX: usize = 8;
-
-/// A started game, and every game restored from its snapshots.
-pub(super) struct Family {
-    pub program: Arc<Program>,
-    /// The `start` request.
-    pub start: Arc<str>,
-    /// Children whose games are over, which a restore can use again.
-    pub idle: Mutex<Vec<Child>>,
-}
-
-/// A request whose answer may have events.
-#[derive(Clone)]
-enum Op {
-    /// An `input` or a `load`.
-    Line(Arc<str>),
-    Step(Range<u64>),
-}
-
-impl Op {
-    fn write(&self, out: &mut Vec<u8>) {
-        match self {
-            Self::Line(line) => out.extend_from_slice(line.as_bytes()),
-            Self::Step(ticks) => {
-                Request::Step { tick: ticks.start, ticks: ticks.end - ticks.start }.write(out);
-            }
-        }
-    }
-}
 
 /// A line that has been read and belongs to a later tick.
 #[derive(PartialEq)]
@@ -62,6 +32,28 @@ enum Held {
     Nothing,
     Event,
     End,
+}
+
+/// A failure in a batch, which is being looked for one request at a time.
+struct Suspect {
+    error: Error,
+    /// The tick at which the batch ended.
+    before: u64,
+    /// When the search began, if the failure was a timeout.
+    timed_from: Option<Instant>,
+}
+
+impl Suspect {
+    /// The batch has now run singly without failing. That excuses only an engine which had turned
+    /// so slow that the batch could not be done in time.
+    fn verdict(self, timeout: Duration) -> Result<()> {
+        if self.timed_from.is_some_and(|start| start.elapsed() > timeout / 2) {
+            return Ok(());
+        }
+        let help =
+            "this came in a batch that ended on this tick, and not when ticks were run singly";
+        Err(self.error.help(help))
+    }
 }
 
 pub(super) struct Session {
@@ -83,8 +75,7 @@ pub(super) struct Session {
     /// The size of a batch, or 0 once running ahead has proved wasteful.
     batch: u64,
     paced: (u64, Instant),
-    /// A failure somewhere before a tick, which is being looked for one request at a time.
-    suspect: Option<(Error, u64)>,
+    suspect: Option<Suspect>,
     /// A failure that ended this game.
     fault: Option<Error>,
 }
@@ -212,12 +203,9 @@ impl Session {
             }
             _ => self.history.push(Op::Step(ticks)),
         }
-        match self.suspect.take_if(|(_, before)| self.tick >= *before) {
-            Some((error, _)) => self.remember(Err(error.help(
-                "this came in a batch that ended on this tick, and not when ticks were run singly",
-            ))),
-            None => Ok(()),
-        }
+        let suspect = self.suspect.take_if(|suspect| self.tick >= suspect.before);
+        let timeout = self.family.program.process.timeout;
+        self.remember(suspect.map_or(Ok(()), |suspect| suspect.verdict(timeout)))
     }
 
     /// Hands over the events of one input or tick, which the first pending request covers.
@@ -233,8 +221,13 @@ impl Session {
         // A child that dies takes its unflushed output with it, so the failure may be on any tick
         // of the batch. Going on singly with a new child finds which.
         if is_ahead && let Err(error) = played {
-            self.suspect = Some((error, self.asked));
+            let has_timed_out = self.child.as_ref().is_some_and(|child| child.has_timed_out);
+            let before = self.asked;
             self.take_back();
+            let revived = self.connect().map(drop);
+            self.remember(revived)?;
+            let timed_from = has_timed_out.then(Instant::now);
+            self.suspect = Some(Suspect { error, before, timed_from });
             self.ask_for(op.clone());
             let mut seen = 0;
             played = self.read(|event| {
@@ -320,40 +313,9 @@ impl Session {
     }
 }
 
-impl Family {
-    /// A child whose game has just started, and its answer to `start`.
-    pub fn start<T: DeserializeOwned>(&self) -> Result<(Child, T)> {
-        let mut child = self.program.child()?;
-        let answer = child.ask_line(&self.start)?;
-        Ok((child, answer))
-    }
-
-    fn revive(&self, origin: Option<&RawValue>, history: &[Op]) -> Result<Child> {
-        let idle = origin.and_then(|_| lock(&self.idle).pop());
-        let mut child = idle.map_or_else(|| self.start::<IgnoredAny>().map(|it| it.0), Ok)?;
-        if let Some(data) = origin {
-            child.ask::<IgnoredAny>(&Request::Restore { data })?;
-        }
-        for op in history {
-            let mut line = Vec::new();
-            op.write(&mut line);
-            child.send(line);
-        }
-        let mut event = Received::default();
-        for _ in history {
-            child.restart_clock();
-            while child.event("", &mut event)? {}
-        }
-        Ok(child)
-    }
-}
-
 impl Drop for Session {
     fn drop(&mut self) {
         self.take_back();
-        let mut idle = lock(&self.family.idle);
-        if idle.len() < IDLE_MAX {
-            idle.extend(self.child.take());
-        }
+        self.child.take().into_iter().for_each(|child| self.family.retire(child));
     }
 }
