@@ -2,6 +2,7 @@
 
 use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use super::output;
 use crate::input::Timed;
@@ -16,6 +17,8 @@ pub(super) struct Draft {
     pub recording: Recording,
     pub journal: Journal,
     pub output: PathBuf,
+    /// When the output had last been written as this began.
+    found: Option<SystemTime>,
 }
 
 impl Draft {
@@ -23,7 +26,8 @@ impl Draft {
         // A new `.rec` is its own journal. Any other output is only touched once it is whole.
         let is_own = Form::of(output) == Some(Form::Rec) && !output.exists();
         let path = if is_own { output.to_owned() } else { output.with_added_extension("rec") };
-        Ok(Self { journal: Journal::create(&path, &recording)?, recording, output: output.into() })
+        let journal = Journal::create(&path, &recording)?;
+        Ok(Self { journal, recording, output: output.into(), found: written(output) })
     }
 
     pub fn push(&mut self, timed: &Timed) -> Result<()> {
@@ -34,6 +38,14 @@ impl Draft {
 
     pub fn finish(self, ticks: u64) -> Result<Recording> {
         let (recording, journal) = (self.recording.ticks(ticks), self.journal.path().to_owned());
+        if journal != self.output && written(&self.output) != self.found {
+            let convert = command(["convert", &journal.to_string_lossy(), "FILE.play"]);
+            let error = Error::in_file(
+                &self.output,
+                "this file changed during the recording, so it is left as it is",
+            );
+            return Err(error.help(format!("the recording is in its journal: `{convert}`")));
+        }
         // Even a `.rec` is written anew, so that it keeps no branch that was taken back.
         save(&recording, &self.output).map_err(|error| error.help(how_to_recover(&journal)))?;
         if journal != self.output {
@@ -53,6 +65,10 @@ impl Draft {
             output::remark(format_args!("{journal} keeps the {inputs} so far: `{recover}`"));
         }
     }
+}
+
+pub(super) fn written(file: &Path) -> Option<SystemTime> {
+    file.metadata().and_then(|file| file.modified()).ok()
 }
 
 pub(super) fn save(recording: &Recording, file: &Path) -> Result<()> {

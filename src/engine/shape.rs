@@ -1,5 +1,6 @@
 //! The shape of an input type, learnt by watching what it asks of a deserializer.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::de::value::StrDeserializer;
@@ -22,9 +23,9 @@ pub(crate) enum Shape {
     Number,
     Text,
     /// An enum's variants.
-    Choice(Vec<(&'static str, Shape)>),
+    Choice(Vec<(String, Shape)>),
     /// A struct's fields.
-    Fields(Vec<(&'static str, Shape)>),
+    Fields(Vec<(String, Shape)>),
     /// A list, a tuple, or a type that looks at the data before it decides.
     Unknown,
 }
@@ -32,6 +33,15 @@ pub(crate) enum Shape {
 impl Shape {
     pub fn of<T: DeserializeOwned>() -> Self {
         Self::at::<T>(&[])
+    }
+
+    /// The shape of inputs that are known only by their names and those of their fields.
+    pub fn listed(inputs: &BTreeMap<String, Vec<String>>) -> Self {
+        let shape = |fields: &[String]| match fields {
+            [] => Self::Unit,
+            _ => Self::Fields(fields.iter().map(|field| (field.clone(), Self::Unknown)).collect()),
+        };
+        Self::Choice(inputs.iter().map(|(name, fields)| (name.clone(), shape(fields))).collect())
     }
 
     /// The shape of a variant or field.
@@ -42,7 +52,10 @@ impl Shape {
 
     fn at<T: DeserializeOwned>(path: &[&'static str]) -> Self {
         let parts = |names: Names| {
-            names.iter().map(|name| (*name, Self::at::<T>(&[path, &[name]].concat()))).collect()
+            names
+                .iter()
+                .map(|name| ((*name).into(), Self::at::<T>(&[path, &[name]].concat())))
+                .collect()
         };
         match T::deserialize(Probe(path)) {
             Err(Asked::Plain(shape)) => shape,
@@ -196,10 +209,15 @@ mod tests {
     fn variants_and_fields_are_found_even_in_a_type_that_contains_itself() {
         let shape = Shape::of::<Order>();
         let Choice(variants) = &shape else { panic!("{shape:?}") };
-        let guard = Fields(vec![("post", Number), ("armed", Bool)]);
+        let guard = Fields(vec![("post".into(), Number), ("armed".into(), Bool)]);
         assert_eq!(
             variants[..4],
-            [("halt", Unit), ("say", Text), ("go", Unknown), ("guard", guard)]
+            [
+                ("halt".into(), Unit),
+                ("say".into(), Text),
+                ("go".into(), Unknown),
+                ("guard".into(), guard)
+            ]
         );
         assert_eq!(shape.part("twice").and_then(|inner| inner.part("say")), Some(&Text));
     }

@@ -16,6 +16,7 @@ crate::trials![
     a_killed_rec_is_refused_and_then_continued,
     a_journal_does_not_replace_a_later_edit,
     a_recording_in_progress_is_left_alone,
+    an_edit_made_while_recording_is_not_overwritten,
     an_engines_panic_is_shown_and_recorded,
     a_panic_while_drawing_saves_and_restores_the_terminal,
     an_abort_keeps_the_input_that_caused_it,
@@ -121,6 +122,15 @@ fn a_recording_in_progress_is_left_alone() {
     }
     terminal.quit();
     assert_eq!(project.played(FILE), PLAYED);
+}
+
+fn an_edit_made_while_recording_is_not_overwritten() {
+    let project = Project::new();
+    let mut terminal = play(project.record());
+    project.write(FILE, "written by hand");
+    assert_eq!(terminal.send("q").see("changed during the recording").finish().code(), Some(2));
+    assert_eq!(project.read(FILE), "written by hand");
+    assert_eq!(recovered(&project), PLAYED);
 }
 
 fn an_engines_panic_is_shown_and_recorded() {

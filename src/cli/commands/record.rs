@@ -87,8 +87,7 @@ impl Record {
         let recording = open_even_if_cut_short(file)?;
         let intended = draft::output_of(file);
         if let Some(intended) = &intended {
-            let written = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
-            if written(intended) > written(file) && !self.force {
+            if draft::written(intended) > draft::written(file) && !self.force {
                 return Err(Error::in_file(
                     intended,
                     "this file has changed since its journal was left",

@@ -68,8 +68,8 @@ impl Vocabulary {
         match (field_of(typed), shape) {
             ((None, _), Shape::Fields(fields)) => {
                 let is_given = |field| given.iter().any(|given| field_of(given).0 == Some(field));
-                let left = fields.iter().filter(|(field, _)| !is_given(*field));
-                (typed, left.map(|(field, shape)| ((*field).into(), ": ", hint(shape))).collect())
+                let left = fields.iter().filter(|(field, _)| !is_given(field.as_str()));
+                (typed, left.map(|(field, shape)| (field.clone(), ": ", hint(shape))).collect())
             }
             ((field, value), _) => {
                 let shape = field.map_or(Some(shape), |field| shape.part(field));
@@ -98,23 +98,24 @@ impl Vocabulary {
 
 fn choices(shape: &Shape) -> Vec<Offer> {
     let Shape::Choice(variants) = shape else { return Vec::new() };
-    let offer = |(name, shape): &(&str, Shape)| {
-        ((*name).to_owned(), if *shape == Shape::Unit { "" } else { "(" }, hint(shape))
+    let offer = |(name, shape): &(String, Shape)| {
+        (name.clone(), if *shape == Shape::Unit { "" } else { "(" }, hint(shape))
     };
     variants.iter().map(offer).collect()
 }
 
 fn hint(shape: &Shape) -> String {
-    let names = |parts: &[(&'static str, Shape)]| parts.iter().map(|part| part.0).collect();
-    let (words, between): (Vec<_>, _) = match shape {
-        Shape::Unit | Shape::Unknown => (vec![], ""),
-        Shape::Bool => (vec!["true", "false"], " | "),
-        Shape::Number => (vec!["number"], ""),
-        Shape::Text => (vec!["\"text\""], ""),
-        Shape::Choice(variants) => (names(variants), " | "),
-        Shape::Fields(fields) => (names(fields), ", "),
+    let names = |parts: &[(String, Shape)], between: &str| {
+        parts.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(between)
     };
-    words.join(between)
+    match shape {
+        Shape::Unit | Shape::Unknown => String::new(),
+        Shape::Bool => "true | false".into(),
+        Shape::Number => "number".into(),
+        Shape::Text => "\"text\"".into(),
+        Shape::Choice(variants) => names(variants, " | "),
+        Shape::Fields(fields) => names(fields, ", "),
+    }
 }
 
 /// Splits `field: value` or a bare value.
@@ -177,10 +178,15 @@ mod tests {
     #[case("hit(times: ", &[])]
     #[case("say(\"Orc\")", &[])]
     fn completes(#[case] typed: &str, #[case] lines: &[&str]) {
-        let side = Choice(vec![("left", Unit), ("right", Unit)]);
-        let hit = Fields(vec![("who", Text), ("side", side), ("hard", Bool), ("times", Number)]);
+        let side = Choice(vec![("left".into(), Unit), ("right".into(), Unit)]);
+        let hit = Fields(vec![
+            ("who".into(), Text),
+            ("side".into(), side),
+            ("hard".into(), Bool),
+            ("times".into(), Number),
+        ]);
         let vocabulary = Vocabulary {
-            shape: Choice(vec![("wait", Unit), ("say", Text), ("hit", hit)]),
+            shape: Choice(vec![("wait".into(), Unit), ("say".into(), Text), ("hit".into(), hit)]),
             names: vec!["Old ork".into(), "Orc".into(), "Ёж".into()],
             examples: vec!["hit(who: \"Orc\", side: left)".into()],
         };

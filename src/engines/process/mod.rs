@@ -27,6 +27,8 @@ use wire::Hello;
 
 use crate::engine::erased::{About, Machine, Model};
 use crate::engine::setup::lock;
+#[cfg(feature = "tui")]
+use crate::engine::shape::Shape;
 use crate::input::Input;
 use crate::{Error, Harness, Result, Setup};
 
@@ -177,6 +179,11 @@ impl Model for ProcessModel {
 
     fn parse(&self, text: &str) -> Result<Input> {
         input::parse(text, &self.program()?.hello.inputs)
+    }
+
+    #[cfg(feature = "tui")]
+    fn shape(&self) -> Shape {
+        self.program().map_or(Shape::Unknown, |program| Shape::listed(&program.hello.inputs))
     }
 
     fn start(&self, setup: &Setup) -> Result<Box<dyn Machine>> {
