@@ -11,6 +11,9 @@ mod ohrrpgce;
 #[cfg(feature = "megalo")]
 mod megalo;
 
+#[cfg(all(feature = "tiberian-sun", feature = "ohrrpgce", feature = "megalo"))]
+mod check;
+
 use std::path::PathBuf;
 
 /// One engine's folder of the corpus.

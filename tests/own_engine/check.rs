@@ -74,6 +74,16 @@ fn a_loss_by_design_is_shown_and_passes() {
 }
 
 #[test]
+fn a_loss_by_design_does_not_hide_a_brief_fault_in_a_long_run() {
+    let recording = recording("timeless-save").ticks(20_000);
+    let check = Harness::new::<Mine>().check_only(&recording, &[Pass::Saves]).unwrap();
+    let lost = check.passes[0].differences.iter();
+    let lost: Vec<_> = lost.map(|it| (it.tick, it.field.as_deref(), it.by_design)).collect();
+    assert_eq!(lost, [(1, Some("clock"), true), (LIT + 1, Some("fuse"), false)]);
+    assert!(!check.passed());
+}
+
+#[test]
 fn sweeps_are_skipped_when_plain_runs_differ() {
     let check = check("map-order", &[Pass::Repeat, Pass::Snapshots]);
     assert_eq!(verdicts(&check), [Verdict::Differs, Verdict::Skipped]);

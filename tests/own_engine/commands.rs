@@ -156,6 +156,14 @@ fn check_passes_a_sound_engine() {
     assert_eq!((&result["status"], statuses), (&json!("pass"), vec!["same"; 4]));
 }
 
+#[cfg(all(feature = "tiberian-sun", feature = "ohrrpgce", feature = "megalo"))]
+#[test]
+fn check_passes_the_built_in_engines() {
+    let mut check = Command::new(env!("CARGO_BIN_EXE_tickproof"));
+    let output = check.args(["check", "--ticks", "200"]).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
+}
+
 #[test]
 fn check_finds_what_differs_only_between_processes() {
     let project = Project::new("mock", "");

@@ -110,6 +110,9 @@ impl Saves for Mine {
     fn load(&mut self, save: &Save, _: &mut Trace) -> Result<()> {
         let saved: &Self = save.get()?;
         (self.clock, self.stamp, self.shared) = (saved.clock, saved.stamp, saved.shared.clone());
+        if self.fault == "timeless-save" {
+            self.clock = 0;
+        }
         if !self.fault.ends_with("save") {
             self.fuse = saved.fuse;
         }
@@ -121,6 +124,6 @@ impl Saves for Mine {
     }
 
     fn forgets(&self, field: &str) -> bool {
-        self.fault == "forgetful-save" && field == "fuse"
+        matches!((&*self.fault, field), ("forgetful-save", "fuse") | ("timeless-save", "clock"))
     }
 }

@@ -15,6 +15,9 @@ use crate::{Replay, Result};
 /// must be started afresh, or once a loss is known and only the other lost fields are wanted.
 const SAVES_SAMPLED: u64 = 256;
 
+/// How many more are then made just after events, which set the state that is soonest gone again.
+const SAVES_AFTER_EVENTS: u32 = 1024;
+
 /// Compares two runs, with buffers that last from tick to tick.
 #[derive(Default)]
 struct Comparer {
@@ -185,12 +188,15 @@ fn lost_fields(loader: &Loader<'_>, plain: &mut Replay) -> Result<Vec<Difference
         }
         loaded.machine.fault()
     };
+    let (mut was_busy, mut after_events) = (false, 0);
     sweep(plain, |plain| {
         let tick = plain.tick();
-        if let Some(mut loaded) = loader.reloaded(&mut plain.run, !lost.is_empty())? {
+        let is_extra = !lost.is_empty() && was_busy && after_events < SAVES_AFTER_EVENTS;
+        after_events += u32::from(is_extra);
+        if let Some(mut loaded) = loader.reloaded(&mut plain.run, !lost.is_empty() && !is_extra)? {
             note(&mut lost, tick, &plain.run, &mut loaded)?;
         }
-        step(plain)?;
+        was_busy = plain.next_frame_before(tick + 1)?.is_some();
         Ok(Vec::new())
     })?;
     // Loading the start into the end exposes a load that adds to the game without clearing it.
