@@ -37,7 +37,8 @@ fn cell(character: char) -> Span<'static> {
     let span = Span::from(character.to_string());
     match character {
         '@' => span.yellow().bold(),
-        '.' | '·' => span.dim(),
+        '.' | ',' | '·' => span.dim(),
+        '!' => span.red(),
         '+' | '<' | '>' => span.magenta().bold(),
         _ if character.is_alphanumeric() => span.green().bold(),
         _ => span.blue(),
