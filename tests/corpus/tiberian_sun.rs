@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use rstest::rstest;
 use serde_json::Value;
 use tickproof::engines::tiberian_sun::{Lists, TiberianSun};
 use tickproof::{Event, Files, Harness, Kind, Recording};
@@ -78,4 +79,55 @@ fn every_map_plays_an_idle_hour_alike_twice_and_is_not_decided_at_once() {
 fn ten_of_nineteen_adjacent_tags_catch_the_timer() {
     let events = play(&map("dta/rsovm4.map").ticks(5000).input_text(0, "timer_set(seconds: 300)"));
     assert_eq!(firings(&events).filter(|&(tick, _)| tick == 4500).count(), 10);
+}
+
+#[rstest]
+#[case("dta/rsovm4.map", "expiry-lost-behind-dying-tag", "01000022", 9)]
+#[case("rubicon/gdi8a.map", "timer-never-started", "01000008", 1)]
+#[case("cncnet/nod6b.map", "semi-persistent-on-nothing", "085FA600", 1)]
+#[case("cncnet/fsgdi09.map", "dangling-reference", "01000004", 2)]
+fn lint_finds_the_known_faults(
+    #[case] name: &str,
+    #[case] rule: &str,
+    #[case] first: &str,
+    #[case] count: usize,
+) {
+    let replay = Harness::new::<TiberianSun>().replay(&map(name)).unwrap();
+    let mut findings = replay.catalog().unwrap().lint();
+    findings.retain(|finding| finding.rule == rule);
+    assert_eq!((findings[0].subject.as_str(), findings.len()), (first, count));
+}
+
+/// Does something to the holders of every tag, in a scrambled order, at each difficulty.
+#[test]
+fn nothing_that_lint_calls_dead_fires() {
+    for (file, _) in maps() {
+        let harness = Harness::new::<TiberianSun>();
+        let idle = Recording::new().content(&file).ticks(HOUR / 4);
+        let replay = harness.replay(&idle).unwrap();
+        let catalog = replay.catalog().unwrap();
+        let dead: Vec<_> =
+            catalog.lint().into_iter().filter(|f| f.dead).map(|f| f.subject).collect();
+        for (round, difficulty) in ["easy", "normal", "hard"].into_iter().enumerate() {
+            let mut recording = idle.clone().set("difficulty", difficulty);
+            for (index, trigger) in catalog.triggers().iter().enumerate() {
+                let listing = catalog.listing(&trigger.subject).unwrap();
+                let verb = match (
+                    listing.contains(" cell"),
+                    listing.contains(" object") || listing.contains(" team type"),
+                ) {
+                    _ if !listing.starts_with("tag") => continue,
+                    (true, false) => "enter",
+                    _ => ["discover", "damage", "destroy"][(index + round) % 3],
+                };
+                let tick = (index * 7919 + round * 104_729) as u64 % (HOUR / 8);
+                recording = recording
+                    .input_text(tick, &format!("{verb}(tag: {:?}, all: true)", trigger.subject));
+            }
+            let events = harness.events(&recording).unwrap_or_else(|error| panic!("{error}"));
+            let wrong: Vec<_> =
+                firings(&events).filter(|(_, id)| dead.iter().any(|dead| dead == id)).collect();
+            assert_eq!(wrong, [], "{}", file.display());
+        }
+    }
 }

@@ -144,6 +144,7 @@ fn scripted(action: &str, script: &str) -> Mission {
 
 #[rstest]
 #[case::a_reinforcement_starts_at_once(scripted("7", "39,1"), &[1])]
+#[case::so_does_one_whose_task_force_is_in_the_ai_file(scripted("7", "39,1").ini("[Team]\nTaskForce=07E04DC0-G"), &[1])]
 #[case::each_step_takes_a_frame(scripted("80", "49,0 49,0 39,1"), &[3])]
 #[case::guarding_takes_its_seconds(scripted("7", "5,2 39,1"), &[32])]
 #[case::moving_waits_for_the_world(scripted("7", "3,0 39,1"), &[])]
@@ -231,4 +232,12 @@ fn an_input_that_finds_nothing_to_act_on_says_so() {
         world("0").input(1, "destroy(tag: \"One\")").input(2, "destroy(tag: \"One\")").events();
     let subjects: Vec<_> = events.iter().map(|event| event.subject.as_str()).collect();
     assert_eq!(subjects, ["destroy", "destroy", "no_change"]);
+}
+
+#[test]
+fn a_script_that_loops_without_effect_comes_to_rest() {
+    let steps =
+        |script| scripted("7", script).events().iter().filter(|e| e.subject == "team_step").count();
+    assert_eq!(steps("49,0 19,0 5,1 6,2"), 4);
+    assert_eq!(steps("39,2 40,2 6,1"), 600);
 }

@@ -10,6 +10,8 @@ pub(super) const DESTROYED_BY_HOUSE: i32 = 7;
 pub(super) const ANY: i32 = 8;
 pub(super) const ELAPSED: i32 = 13;
 pub(super) const TIMER_EXPIRED: i32 = 14;
+/// The next three ids are for the other kinds, in the order of [`Kind`].
+pub(super) const BUILD_BUILDING: i32 = 19;
 pub(super) const LEAVES_MAP: i32 = 23;
 pub(super) const ZONE_ENTRY: i32 = 24;
 pub(super) const CROSSES_ROW: i32 = 25;

@@ -24,10 +24,11 @@ pub use input::{Input, Name, Objects, Place, Product};
 use lint::Analysis;
 use machine::{Game, Settings};
 pub use program::Kind;
-use program::{Program, SECOND, Variable};
+use program::{Program, SECOND};
 
 use crate::{
-    Catalog, Engine, Explore, Rate, Reorder, Result, Save, Saves, Setup, Snapshot, State, Trace,
+    Catalog, Engine, Explore, Meter, Rate, Reorder, Result, Save, Saves, Setup, Snapshot, State,
+    Trace,
 };
 
 /// A Tiberian Sun mission being played.
@@ -36,7 +37,7 @@ pub struct TiberianSun {
     program: Arc<Program>,
     game: Game,
     /// The work of making plans, which play on copies of the game.
-    planning: crate::Meter,
+    planning: Meter,
 }
 
 impl TiberianSun {
@@ -75,8 +76,9 @@ impl Engine for TiberianSun {
             seed: setup.seed() as u32 ^ (setup.seed() >> 32) as u32,
             carried_globals,
             carried_seconds: setup.setting("timer")?.unwrap_or(0),
+            never_sleeps: false,
         };
-        Ok(Self { game: Game::new(&program, settings), program, planning: Default::default() })
+        Ok(Self { game: Game::new(&program, settings), program, planning: Meter::default() })
     }
 
     fn apply(&mut self, input: &Input, trace: &mut Trace) -> Result<()> {
@@ -100,37 +102,7 @@ impl Engine for TiberianSun {
     }
 
     fn state(&self, state: &mut State) {
-        let (program, game) = (&*self.program, &self.game);
-        state.put("verdict", game.verdict.flagged.map_or("none", |outcome| outcome.name()));
-        state.put("timer", &game.timer.frames_left(game.frame));
-        state.put("timer.running", &game.timer.is_running());
-        state.put("light", &game.light.level);
-        state.put("win_blocks", &(game.verdict.blocks as u64));
-        // Those that the mission knows come first, where a short list of the state shows them.
-        let (known, unknown) =
-            Variable::all().partition::<Vec<_>, _>(|v| program.variable_names[v.0].is_some());
-        for variable in known {
-            state.put(variable.subject(), &game.is_set(variable));
-        }
-        for (house, tally) in program.houses.list.iter().zip(&game.houses) {
-            state.put(format_args!("{}.buildings", house.name), &tally.buildings);
-            state.put(format_args!("{}.units", house.name), &tally.units);
-            state.put(format_args!("{}.credits", house.name), &tally.credits);
-        }
-        for (index, trigger) in program.triggers.iter().enumerate() {
-            let living =
-                || game.instances(index).map(|i| &game.triggers[i]).filter(|t| !t.is_doomed);
-            state.put(&trigger.switch, &living().any(|instance| instance.is_enabled));
-            if trigger.has_countdown() {
-                let due =
-                    living().filter(|instance| instance.is_enabled).map(|instance| instance.due);
-                let left = due.min().map_or(0, |due| (due - game.frame).max(0));
-                state.put(format_args!("{}.countdown", trigger.id), &left);
-            }
-        }
-        for variable in unknown {
-            state.put(variable.subject(), &game.is_set(variable));
-        }
+        self.game.list(&self.program, state);
     }
 
     fn saves(&mut self) -> Option<&mut dyn Saves> {

@@ -73,8 +73,8 @@ pub(super) struct Layout {
     pub list_ends: Vec<usize>,
     /// The shared instances on the zone list.
     pub zone: Vec<usize>,
-    /// The listed instances that must be woken to notice a crate or a finished build.
-    pub collectors: Vec<usize>,
+    /// For each event that can be missed, the listed instances that must be woken to catch it.
+    pub listeners: HashMap<i32, Vec<usize>>,
     /// For each variable, the trigger types whose countdown restarts when it changes.
     pub restarts: Vec<Vec<usize>>,
     /// The trigger types that test the light.
@@ -208,6 +208,7 @@ pub(super) struct TeamType {
     pub tags_transports_only: bool,
     /// The type of each member.
     pub members: Arc<[usize]>,
+    pub has_assumed_members: bool,
     pub steps: Vec<Step>,
     /// Whether an AI trigger can create it.
     pub is_raised_by_ai: bool,

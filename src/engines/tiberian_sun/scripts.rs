@@ -80,6 +80,21 @@ pub(super) fn path(steps: &[Step], start: usize) -> impl Iterator<Item = (usize,
     })
 }
 
+/// Makes a team rest on the jump that closes a loop which runs by itself and changes nothing, such
+/// as "panic, jump to 1", so that it does not fill the trace for ever.
+pub(super) fn without_idle_loops(mut steps: Vec<Step>) -> Vec<Step> {
+    for index in 0..steps.len() {
+        let goes_back = steps[index].next(index).is_some_and(|next| next <= index);
+        let is_idle =
+            |step: Step| matches!(step.order, Order::Instant | Order::Guard | Order::Jump);
+        let last = path(&steps, index).last().and_then(|(last, step)| step.next(last));
+        if goes_back && last == Some(index) && path(&steps, index).all(|(_, step)| is_idle(step)) {
+            steps[index].order = Order::Forever;
+        }
+    }
+    steps
+}
+
 /// The game reads keys 0 to 49 of a script's section.
 pub(super) const STEPS_MAX: usize = 50;
 

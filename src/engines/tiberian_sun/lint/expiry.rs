@@ -96,19 +96,25 @@ impl<'a> Expiry<'a> {
         triggers.iter().copied().filter(|&index| self.fires[index]).collect()
     }
 
-    /// Whether a trigger is armed from the start at every difficulty, and nothing stops it.
-    fn is_always_armed(&self, index: usize) -> bool {
-        let trigger = &self.program.triggers[index];
-        trigger.starts_enabled
-            && trigger.difficulties == [true; 3]
+    /// Whether a trigger is on at every difficulty, and nothing stops it once it is enabled.
+    fn is_unstoppable(&self, index: usize) -> bool {
+        self.program.triggers[index].difficulties == [true; 3]
             && self.live(&self.links.stoppers[index]).is_empty()
+    }
+
+    /// Whether a trigger is sure to be armed on a given second.
+    fn is_armed_at(&self, index: usize, second: i64) -> bool {
+        let mut enablers = self.live(&self.links.enablers[index]).into_iter();
+        let is_enabled = enablers.any(|by| self.clockwork(by).is_some_and(|due| due < second));
+        self.is_unstoppable(index) && (self.program.triggers[index].starts_enabled || is_enabled)
     }
 
     /// The second on which a trigger is sure to be ready, if it waits for nothing but time.
     fn clockwork(&self, index: usize) -> Option<i64> {
         let waits = self.program.triggers[index].events.iter().map(wait);
         let longest = waits.collect::<Option<Vec<_>>>()?.into_iter().max();
-        longest.filter(|_| self.is_always_armed(index))
+        longest
+            .filter(|_| self.program.triggers[index].starts_enabled && self.is_unstoppable(index))
     }
 
     fn is_gone_before(&self, tag: usize, second: i64) -> bool {
@@ -146,7 +152,7 @@ impl<'a> Expiry<'a> {
                                 .filter(|_| event.is_about_a_house())
                 }
             };
-            (self.is_always_armed(index) || is_switched_alike)
+            (self.is_armed_at(index, timing.earliest) || is_switched_alike)
                 && ours.events.iter().all(|event| event.id == TIMER_EXPIRED || holds(event))
         })
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::super::events::{ANY_CRATE, GENERAL, HOUSE, Test, ZONE};
+use super::super::events::{GENERAL, HOUSE, MARKS, Test, ZONE};
 use super::super::program::Variable;
 use super::Loader;
 
@@ -29,15 +29,17 @@ impl Loader<'_> {
             let events = || self.program.chain(tag).flat_map(|trigger| &trigger.events);
             let joins = |flag| events().any(|event| event.has(flag));
             let (zone, general, house) = (joins(ZONE), joins(GENERAL), joins(HOUSE));
-            let collects =
-                events().any(|event| event.id == ANY_CRATE || matches!(event.test, Test::Built(_)));
+            let fleeting = events().filter(|event| event.is_momentary() || event.has(MARKS));
+            let fleeting: Vec<_> = fleeting.map(|event| event.id).collect();
             let owner = self.program.chain(tag).next().and_then(|head| head.owner);
             if !(zone || general || house) {
                 continue;
             }
             let instance = self.share(tag);
             self.program.layout.zone.extend(zone.then_some(instance));
-            self.program.layout.collectors.extend(collects.then_some(instance));
+            for event in fleeting {
+                self.program.layout.listeners.entry(event).or_default().push(instance);
+            }
             lists[0].extend(general.then_some(instance));
             if let Some(owner) = owner.filter(|_| house) {
                 lists[1 + owner].push(instance);

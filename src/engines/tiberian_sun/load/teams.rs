@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::super::program::TeamType;
-use super::super::scripts::{Order, STEPS_MAX, Step};
+use super::super::scripts::{Order, STEPS_MAX, Step, without_idle_loops};
 use super::ini::{Ini, atoi, fields};
 use super::{Loader, is_none};
 use crate::{Error, Result};
@@ -61,6 +61,9 @@ impl<'a> Loader<'a> {
             tag,
             tags_transports_only: ini.flag(id, "OnTransOnly") == Some(true),
             members,
+            has_assumed_members: ini
+                .get(id, "TaskForce")
+                .is_some_and(|force| !self.source_of(force).has(force)),
             steps: self.steps(ini.get(id, "Script").unwrap_or_default()),
             is_raised_by_ai: false,
         }
@@ -72,8 +75,12 @@ impl<'a> Loader<'a> {
         files.find(|ini| ini.has(section)).unwrap_or(self.map)
     }
 
+    /// A task force that no file defines is presumably in AI.INI, and counts as one vehicle.
     fn members(&mut self, task_force: &str) -> Result<Arc<[usize]>> {
         let ini = self.source_of(task_force);
+        if !ini.has(task_force) && !task_force.is_empty() && !is_none(task_force) {
+            return Ok([self.member_type(task_force)].into());
+        }
         let mut members = Vec::new();
         for row in (0..MEMBER_ROWS_MAX).filter_map(|key| ini.row(task_force, &key.to_string())) {
             let Some((count, name)) = row.value.split_once(',') else { continue };
@@ -91,7 +98,7 @@ impl<'a> Loader<'a> {
         let ini = self.source_of(script);
         let rows =
             (0..STEPS_MAX).filter_map(|key| ini.get(script, itoa::Buffer::new().format(key)));
-        rows.map(|row| {
+        let steps = rows.map(|row| {
             let (id, argument) = row.split_once(',').unwrap_or((row, ""));
             let mut step = Step::new(atoi(id), atoi(argument));
             // The new team is given by its place in a list that starts with the AI files' teams.
@@ -99,7 +106,7 @@ impl<'a> Loader<'a> {
                 step.team = usize::try_from(step.argument).ok().filter(|_| !self.ai.is_empty());
             }
             step
-        })
-        .collect()
+        });
+        without_idle_loops(steps.collect())
     }
 }

@@ -2,11 +2,11 @@
 
 use super::super::actions::TimerEdit;
 use super::super::events::{
-    BRIDGE_DESTROYED, CRATE, DESTROYED, DISCOVERED, ENTERED, LIMPED, NEAR_WAYPOINT, PARALYZED,
-    SELECTED, SPOTLIGHT, SPOTLIGHT_REPEATING, ZONE_ENTRY,
+    ANY_CRATE, BRIDGE_DESTROYED, BUILD_BUILDING, CRATE, DESTROYED, DISCOVERED, ENTERED, LIMPED,
+    NEAR_WAYPOINT, PARALYZED, SELECTED, SPOTLIGHT, SPOTLIGHT_REPEATING, ZONE_ENTRY,
 };
 use super::super::input::{Input, Name, Objects, Place, Product};
-use super::super::program::{Cell, FULL_HEALTH, Kind};
+use super::super::program::{Cell, FULL_HEALTH, Kind, ObjectType};
 use super::lists::Signal;
 use super::objects::MADE_MAX;
 use super::{Object, Offer, Stage, Turn};
@@ -274,12 +274,8 @@ impl Turn<'_> {
 
     fn collect_crate(&mut self) -> bool {
         self.game.crate_collected = true;
-        self.wake_collectors();
+        self.wake_listeners(ANY_CRATE);
         true
-    }
-
-    fn wake_collectors(&mut self) {
-        self.program.layout.collectors.iter().for_each(|&tag| self.game.wake(tag));
     }
 
     fn build(&mut self, product: &Product) -> Result<bool> {
@@ -298,9 +294,7 @@ impl Turn<'_> {
         };
         let (object_type, number) = match name {
             &Name::Number(number) => {
-                let is_it = |known: &super::super::program::ObjectType| {
-                    known.kind == kind && known.number == Some(number)
-                };
+                let is_it = |known: &ObjectType| known.kind == kind && known.number == Some(number);
                 (program.types.iter().position(is_it), Some(number))
             }
             Name::Text(name) if program.rules.has_rules_file => {
@@ -326,7 +320,7 @@ impl Turn<'_> {
             self.create(house, kind, object_type, number)?;
             self.game.houses[house].last_built[kind as usize] = number;
         }
-        self.wake_collectors();
+        self.wake_listeners(BUILD_BUILDING + kind as i32);
         Ok(count > 0)
     }
 

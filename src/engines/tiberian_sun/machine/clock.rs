@@ -70,7 +70,7 @@ impl Light {
         }
     }
 
-    fn target(&self) -> i32 {
+    pub(super) fn target(&self) -> i32 {
         if matches!(self.storm, Storm::Raging { .. }) { self.storm_level } else { self.wanted }
     }
 

@@ -109,12 +109,6 @@ impl Game {
         }
     }
 
-    /// Makes the next frame offer every tag its events, as the game does.
-    #[cfg(test)]
-    pub fn wake_all(&mut self) {
-        (0..self.tags.len()).for_each(|tag| self.wake(tag));
-    }
-
     pub(super) fn signal(&mut self, signal: Signal) {
         let mut next = self.lists.waiting[signal.index()].take();
         while let Some(index) = next {
@@ -138,7 +132,7 @@ impl Game {
 
     /// Puts a tag to sleep, unless another offer could change something.
     fn settle(&mut self, program: &Program, tag: usize) {
-        let mut is_restless = false;
+        let mut is_restless = self.settings.never_sleeps;
         for index in self.tags[tag].triggers.clone() {
             is_restless |= self.triggers[index].is_armed() && !self.park(program, index);
         }
@@ -261,6 +255,23 @@ impl Turn<'_> {
             from = self.visit(slot, offer)?;
         }
         Ok(())
+    }
+
+    /// Offers a team's departure to the general list, last to first.
+    pub(super) fn walk_general_back(&mut self, offer: &Offer) -> Result<()> {
+        self.wake_listeners(offer.event);
+        let mut end = self.program.layout.general().end;
+        while let Some(slot) = self.game.lists.awake.previous(end) {
+            self.offer_in_turn(self.game.lists.order[slot], offer)?;
+            end = slot;
+        }
+        Ok(())
+    }
+
+    /// Wakes the listed tags that wait on an event which is about to be offered to a whole list.
+    pub(super) fn wake_listeners(&mut self, event: i32) {
+        let listeners = self.program.layout.listeners.get(&event);
+        listeners.into_iter().flatten().for_each(|&tag| self.game.wake(tag));
     }
 
     /// Offers to one slot's tag, and gives the slot from which the walk goes on.

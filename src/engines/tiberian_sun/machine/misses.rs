@@ -1,7 +1,7 @@
 //! Why a trigger fired, and why it did not. Nothing here changes the game.
 
 use super::super::events::{ANY, Event, TIMER_EXPIRED, Test};
-use super::super::program::{Persistence, SECOND};
+use super::super::program::{Persistence, SECOND, TriggerType};
 use super::{Offer, Trigger, Turn};
 use crate::Kind;
 
@@ -14,27 +14,35 @@ const DESTROYED: u8 = 85;
 const SOME_EVENTS_HELD: usize = 80;
 
 impl Turn<'_> {
-    /// Emits the `fire` event, with what was assumed to get there and with its causes.
+    /// Emits the `fire` event, and then what was assumed to get there.
     pub(super) fn announce(&mut self, index: usize, offer: Option<&Offer>) {
-        let (program, game) = (self.program, &*self.game);
-        let definition = &program.triggers[game.triggers[index].definition];
+        let definition = &self.program.triggers[self.game.triggers[index].definition];
         let events = if offer.is_some() { &definition.events[..] } else { &[] };
+        if self.trace.explaining() {
+            self.fire_with_causes(definition, events, offer);
+        } else {
+            self.trace.fire(&definition.id);
+        }
         for event in events {
-            match event.test {
-                _ if !event.is_known() => {
-                    self.trace.assume("event_passes").with("id", event.id);
-                }
-                Test::Local(_) | Test::Global(_) if event.variable().is_none() => {
-                    self.trace.assume("variable_is_clear").with("number", event.number);
-                }
-                _ => {}
+            if !event.is_known() {
+                self.trace.assume("event_passes").with("id", event.id);
+            } else if matches!(event.test, Test::Local(_) | Test::Global(_))
+                && event.variable().is_none()
+            {
+                self.trace.assume("variable_is_clear").with("number", event.number);
             }
         }
-        let (acting, is_explaining) = (self.acting(), self.trace.explaining());
+    }
+
+    #[cold]
+    fn fire_with_causes(
+        &mut self,
+        definition: &TriggerType,
+        events: &[Event],
+        offer: Option<&Offer>,
+    ) {
+        let (program, game, acting) = (self.program, &*self.game, self.acting());
         let mut fire = self.trace.fire(&definition.id);
-        if !is_explaining {
-            return;
-        }
         let mut actors = vec![acting];
         for event in events {
             let house = program.house_of(definition, event).filter(|_| event.is_about_a_house());
@@ -147,9 +155,10 @@ impl Turn<'_> {
         self.trace.miss(&definition.id, closeness, || {
             let obstacle = game.obstacle(program, trigger, failing.is_empty());
             let failures = failing.iter().map(|event| game.failure(program, trigger, event, offer));
-            let reasons: Vec<_> = obstacle.into_iter().chain(failures.filter(|_| !is_spent)).collect();
+            let reasons: Vec<_> =
+                obstacle.into_iter().chain(failures.filter(|_| !is_spent)).collect();
             if reasons.is_empty() {
-                return "its events hold, but its tag is in no list and nothing has happened to what holds it".into();
+                return "its tag is in no list, and nothing had happened to what holds it".into();
             }
             reasons.join("; ")
         });
@@ -173,11 +182,8 @@ impl Turn<'_> {
         }
         let (program, ready) = (self.program, self.ready_in(skipped, offer));
         let before = &self.game.tags[visited];
-        for index in self.game.tags[skipped].triggers.clone() {
+        for index in ready {
             let trigger = &program.triggers[self.game.triggers[index].definition];
-            if !ready.contains(&index) {
-                continue;
-            }
             self.trace.miss(&trigger.id, LOST_ITS_TURN, || {
                 let tag = &program.tags[before.definition];
                 let what = if before.is_dead { "fired and died" } else { "killed an earlier tag" };

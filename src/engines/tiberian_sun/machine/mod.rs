@@ -10,8 +10,11 @@ mod objects;
 mod places;
 mod random;
 mod slots;
+mod state;
 mod tags;
 mod teams;
+#[cfg(test)]
+mod tests;
 mod words;
 
 use std::sync::Arc;
@@ -41,6 +44,8 @@ pub(super) struct Settings {
     pub carried_globals: u128,
     /// The seconds that the previous mission left on its timer.
     pub carried_seconds: u32,
+    /// Offers every tag its events on every frame, as the game does. It must change nothing.
+    pub never_sleeps: bool,
 }
 
 /// All of a mission's changing state, which is also all that the game saves.
@@ -211,11 +216,12 @@ impl Turn<'_> {
         self.general_pass()?;
         self.trace.phase("light");
         self.fade_light();
-        self.trace.phase("teams");
+
         self.run_teams()?;
         self.trace.phase("houses");
         self.house_passes()?;
         self.game.frame += 1;
+        self.trace.phase("cleanup");
         self.free_doomed();
         self.game.undo_swap(self.program);
         Ok(())
@@ -236,6 +242,7 @@ impl Turn<'_> {
         let event = if self.game.crate_collected { ANY_CRATE } else { ELAPSED };
         self.walk(self.program.layout.general(), &Offer::of(event))?;
         self.game.crate_collected = false;
+        self.trace.phase("timer");
         self.stop_expired_timer();
         Ok(())
     }
@@ -250,6 +257,7 @@ impl Turn<'_> {
         self.walk(players..layout.slots.len(), &Offer::of(ANY))?;
         if let Some(outcome) = settled {
             self.game.verdict = Verdict { flagged: settled, is_settled: true, ..self.game.verdict };
+            self.trace.phase("verdict");
             self.trace.end("mission").with("result", outcome.name()).because(Kind::Set, "verdict");
         }
         Ok(())

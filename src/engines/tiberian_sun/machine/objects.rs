@@ -305,9 +305,8 @@ impl Turn<'_> {
         }
         if is_combat && kind == Kind::Building {
             let list = self.program.layout.house(self.game.objects[object].house);
-            for tag in self.game.lists.tags(list) {
-                self.offer(tag, &Offer::of(ATTACKED))?;
-            }
+            self.wake_listeners(ATTACKED);
+            self.walk(list, &Offer::of(ATTACKED))?;
         }
         Ok(())
     }

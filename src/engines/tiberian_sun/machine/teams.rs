@@ -112,6 +112,9 @@ impl Turn<'_> {
         let program = self.program;
         let Team { definition, house, tag, .. } = self.game.teams[team];
         let team_type = &program.teams[definition];
+        if team_type.has_assumed_members && !team_type.members.is_empty() {
+            self.trace.assume("team_is_one_vehicle").with("team", &team_type.id);
+        }
         let mut members = Vec::with_capacity(team_type.members.len());
         for &wanted in team_type.members.iter() {
             let object_type = &program.types[wanted];
@@ -196,6 +199,7 @@ impl Turn<'_> {
         }
         due.sort_unstable();
         for team in due {
+            self.trace.phase("teams");
             match self.game.teams[team] {
                 Team { stage: Stage::Gone, .. } => {}
                 Team { strength: 0, .. } => self.dissolve(team)?,
@@ -209,9 +213,7 @@ impl Turn<'_> {
         let Team { definition, is_leaving, .. } = self.game.teams[team];
         if is_leaving {
             let offer = Offer { team: Some(definition), ..Offer::of(LEAVES_MAP) };
-            for tag in self.game.lists.tags(self.program.layout.general()).into_iter().rev() {
-                self.offer(tag, &offer)?;
-            }
+            self.walk_general_back(&offer)?;
         }
         self.disband(team);
         Ok(())

@@ -7,7 +7,7 @@
 mod goals;
 mod inputs;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use goals::{Goal, Move, Situation};
 
@@ -25,6 +25,8 @@ const DEPTH_MAX: usize = 120;
 /// The moves that may be spent on firing one trigger, and on any other goal.
 const MOVES_TO_FIRE: usize = 12;
 const MOVES_TO_PREPARE: usize = 3;
+/// A trigger that could not be fired so many times, from different states, is not tried again.
+const FAILURES_MAX: u32 = 4;
 
 impl Explore<Input> for TiberianSun {
     fn candidates(&self) -> Vec<Input> {
@@ -65,6 +67,7 @@ impl Explore<Input> for TiberianSun {
             program: &self.program,
             analysis: self.analysis(),
             goals: Vec::new(),
+            failures: BTreeMap::new(),
             work: 0,
         };
         let start = Attempt { game: self.game.clone(), steps: Vec::new() };
@@ -120,6 +123,8 @@ struct Planner<'a> {
     analysis: &'a Analysis,
     /// The goals being pursued, each for the sake of the one before.
     goals: Vec<Goal>,
+    /// How often firing each trigger type has been tried in vain.
+    failures: BTreeMap<usize, u32>,
     work: u64,
 }
 
@@ -141,15 +146,18 @@ impl Planner<'_> {
     }
 
     fn pursue(&mut self, attempt: Attempt, goal: Goal) -> Option<Attempt> {
-        if self.goals.len() == DEPTH_MAX || self.goals.contains(&goal) {
+        let trigger = if let Goal::Fired(trigger, _) = goal { Some(trigger) } else { None };
+        let is_given_up =
+            trigger.is_some_and(|trigger| self.failures.get(&trigger) >= Some(&FAILURES_MAX));
+        if is_given_up || self.goals.len() == DEPTH_MAX || self.goals.contains(&goal) {
             return None;
         }
         self.goals.push(goal);
-        let found = self.search(
-            attempt,
-            if matches!(goal, Goal::Fired(..)) { MOVES_TO_FIRE } else { MOVES_TO_PREPARE },
-        );
+        let found = self.search(attempt, trigger.map_or(MOVES_TO_PREPARE, |_| MOVES_TO_FIRE));
         self.goals.pop();
+        if let (Some(trigger), None) = (trigger, &found) {
+            *self.failures.entry(trigger).or_default() += 1;
+        }
         found
     }
 
@@ -162,7 +170,7 @@ impl Planner<'_> {
         }
         let moves = self.situation(&attempt.game).moves(*self.goals.last()?);
         moves.into_iter().find_map(|next| {
-            self.work += 100 + (attempt.game.triggers.len() + attempt.game.teams.len()) as u64;
+            self.work += 200 + (attempt.game.triggers.len() + attempt.game.teams.len()) as u64;
             let attempt = (self.work < BUDGET).then(|| attempt.clone())?;
             let moved = match next {
                 Move::Pursue(goal) => self.pursue(attempt, goal),
