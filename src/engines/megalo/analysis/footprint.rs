@@ -153,9 +153,7 @@ impl Walk<'_> {
 }
 
 /// The `local` globals that serve as temporaries: triggers read them, but only after writing them.
-fn scratch(program: &Program) -> BTreeSet<String> {
-    let accesses: Vec<_> =
-        program.triggers.iter().map(|trigger| access(program, trigger)).collect();
+pub fn scratch(program: &Program, accesses: &[Access]) -> BTreeSet<String> {
     let globals = Type::ALL.into_iter().flat_map(|ty| program.variables(Scope::Global, ty));
     let locals = globals
         .filter(|variable| !variable.networked)
@@ -169,10 +167,9 @@ fn scratch(program: &Program) -> BTreeSet<String> {
 
 impl Reorder for World {
     fn footprint(&self, trigger: &str) -> Option<Footprint> {
-        let program = &self.program;
-        let Access { reads, writes, .. } =
-            access(program, &program.triggers[program.trigger_named(trigger)?]);
-        Some(Footprint { reads, writes: &writes - &scratch(program) })
+        let survey = self.program.survey();
+        let Access { reads, writes, .. } = &survey.accesses[self.program.trigger_named(trigger)?];
+        Some(Footprint { reads: reads.clone(), writes: writes - &survey.scratch })
     }
 
     fn swap(&mut self, first: &str, second: &str) -> bool {

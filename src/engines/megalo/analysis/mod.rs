@@ -3,6 +3,11 @@
 mod explore;
 mod footprint;
 mod lint;
+mod needs;
+mod plans;
+mod variants;
+
+pub(super) use needs::Survey;
 
 use super::program::words::{BUTTONS, TEAMS};
 use super::program::{Arg, Does, Program, Scope, Type, actions::Deed};

@@ -162,7 +162,15 @@ impl World {
             };
             offsets.into_iter().for_each(|offset| put(owner as usize + offset));
         }
+        state.put("match.random", &self.random);
+        for (winner, wins) in self.wins.iter().filter(|(winner, _)| **winner != NONE) {
+            state.put(format_args!("match.wins[{}]", self.handle_name(*winner)), wins);
+        }
         for number in self.present() {
+            let player = &self.players[number];
+            state.put(format_args!("player[{number}].spree"), &player.spree);
+            let wait = player.respawn_at.map_or(0, |clock| clock.saturating_sub(self.clock));
+            state.put(format_args!("player[{number}].ticks_to_spawn"), &wait);
             state.put(
                 format_args!("player[{number}].body"),
                 &self.handle_name(self.body(layout::player(number))),

@@ -55,6 +55,20 @@ impl Object {
         OBJECT_TYPES.name(self.kind).ends_with("_equipment")
     }
 
+    /// Whether it is something that a gametype has players carry about.
+    pub fn is_objective(&self) -> bool {
+        let name = OBJECT_TYPES.name(self.kind);
+        ["flag", "ball", "bomb", "data_core", "power_module"].iter().any(|end| name.ends_with(end))
+    }
+
+    /// Whether it is more than a marker on the map.
+    pub fn is_portable(&self) -> bool {
+        let name = OBJECT_TYPES.name(self.kind);
+        !["area", "invisible", "zone", "stand", "destination", "station"]
+            .iter()
+            .any(|part| name.contains(part))
+    }
+
     /// The first three types are the Spartan, the Elite and the Monitor.
     pub fn is_biped(&self) -> bool {
         (0..3).contains(&self.kind)

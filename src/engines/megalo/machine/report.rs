@@ -126,5 +126,5 @@ fn fill(text: &str, operands: impl Iterator<Item = String>) -> String {
         filled += &operand;
         copied = at + 2;
     }
-    filled + &text[copied..]
+    (filled + &text[copied..]).replace("\r\n", "\n")
 }

@@ -51,7 +51,7 @@ pub struct World {
     pub(super) deaths: Vec<Death>,
     pub(super) migrations: Vec<When>,
     pub(super) last_migration: Option<u64>,
-    random: u64,
+    pub(super) random: u64,
     /// What has been assumed, since each assumption is traced once.
     assumed: Vec<&'static str>,
 
@@ -154,7 +154,7 @@ impl World {
     }
 
     /// The cells of a scope's variables, each with its type and declaration.
-    pub(super) fn variable_cells(
+    pub fn variable_cells(
         program: &Program,
         owner: Handle,
     ) -> impl Iterator<Item = (usize, Type, &Variable)> {
@@ -185,7 +185,7 @@ impl World {
     }
 
     /// `NONE`, for the globals, and then everything that has variables.
-    pub(super) fn owners(&self) -> impl Iterator<Item = Handle> {
+    pub fn owners(&self) -> impl Iterator<Item = Handle> {
         let players = self.present().map(layout::player);
         [NONE].into_iter().chain(self.teams()).chain(players).chain(self.order.iter().copied())
     }

@@ -34,8 +34,8 @@ impl Program {
         }
         let weight = |action: &&Action| match action.kind {
             Does::EndRound => 0,
-            _ if action.spec.name.starts_with("submit_incident") => 1,
-            Does::SetScore => 2,
+            _ if action.spec.name.starts_with("submit_incident") => 2,
+            Does::SetScore => 1,
             Does::World(_) => 3,
             Does::OneOff | Does::Traits => 4,
             Does::Setting(_) | Does::Store(_) => 5,
@@ -50,7 +50,7 @@ impl Program {
             return kind.to_owned();
         };
         match (weight(&action), action.args.first()) {
-            (1, Some(Arg::Word { name, .. })) => format!("{kind}: {name}"),
+            (2, Some(Arg::Word { name, .. })) => format!("{kind}: {name}"),
             (6, Some(Arg::Ref(first))) => format!("{kind}: {} {first}", action.spec.name),
             _ => format!("{kind}: {}", action.spec.name),
         }

@@ -12,7 +12,7 @@ pub(super) mod version;
 pub(super) mod words;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub(super) use actions::Does;
 pub(super) use call::{Arg, Call, Field, Param, Spec};
@@ -21,6 +21,7 @@ pub(super) use options::{Builtin, Options, UserOption};
 pub(super) use reference::{Base, Context, Member, Ref, Scope, Type};
 pub(super) use version::Version;
 
+use super::analysis::Survey;
 use crate::Location;
 
 pub(super) type Action = Call<Does>;
@@ -44,6 +45,8 @@ pub(super) struct Program {
     pub counts: Counts,
     /// What the source reader accepted and the official compiler would not, or would misread.
     pub oddities: Vec<Oddity>,
+    /// Worked out when a search first asks.
+    pub survey: OnceLock<Survey>,
 }
 
 /// As the game's limits count them: a `for_each` is a trigger and an action.
