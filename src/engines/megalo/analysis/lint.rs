@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use super::footprint::variable_name;
-use crate::engines::megalo::program::words::compare;
 use crate::engines::megalo::program::{
     Asks, Base, Condition, Does, Member, Program, Ref, Scope, Statement, Trigger, Type,
 };
@@ -144,12 +143,6 @@ impl Linter<'_> {
             Asks::Never if !condition.negated => never("it is false in every match"),
             Asks::Died if !condition.negated && condition.word(1) == 0 => {
                 never("it names no way to die")
-            }
-            Asks::If => {
-                let (left, right) =
-                    (condition.reference(0).literal()?, condition.reference(2).literal()?);
-                (compare(left, condition.word(1), right) == condition.negated)
-                    .then(|| never("both sides are constants"))?
             }
             Asks::Expired
                 if !condition.negated && self.never_runs_out(condition.reference(0))? =>

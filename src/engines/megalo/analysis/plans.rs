@@ -224,7 +224,10 @@ impl<'a> Scene<'a> {
                 .map(|player| (*player, Vec::new()));
             let objectives = self.items.iter().filter(|item| {
                 self.is_mentioned(**item, needs)
-                    || self.world.object(**item).is_some_and(|item| !item.is_placed)
+                    || self
+                        .world
+                        .object(**item)
+                        .is_some_and(|item| !item.is_placed || item.is_objective())
             });
             let takers = objectives.flat_map(|item| {
                 let takers = rivals.iter().filter(|player| self.may_take(**player, *item));

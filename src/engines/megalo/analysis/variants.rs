@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::footprint::variable_name;
 use crate::engines::megalo::program::words::{EQUAL_TO, SET_TO, compare};
 use crate::engines::megalo::program::{Asks, Base, Builtin, Condition, Does, Program, Statement};
 use crate::engines::megalo::settings::option_key;
@@ -107,6 +108,12 @@ fn sources(program: &Program, condition: &Condition) -> Vec<Base> {
     let tested = condition.reference(0);
     if tested.is_fixed() {
         return vec![tested.base];
+    }
+    let name = variable_name(program, tested);
+    if name.is_none_or(|name| program.survey().scratch.contains(&name))
+        && !matches!(tested.base, Base::Temporary(..))
+    {
+        return Vec::new();
     }
     let copies = program
         .actions

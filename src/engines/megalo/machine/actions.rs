@@ -123,7 +123,7 @@ impl Machine<'_> {
         let Some(cell) = self.writable(target).filter(|_| !source.ty.is_handle()) else { return };
         let old = self.world.cells[cell];
         if source.ty == Type::Timer && operation == SET_TO {
-            let time = self.exact_time(source);
+            let time = self.gap(source, None);
             return self.write(cell, time, Sort::TimerCopy);
         }
         let seconds = self.number(source);

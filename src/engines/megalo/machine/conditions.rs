@@ -1,5 +1,6 @@
 //! Tests conditions.
 
+use super::timers::Gap;
 use super::{Machine, World};
 use crate::engines::megalo::Species;
 use crate::engines::megalo::program::layout::{self, NONE};
@@ -21,9 +22,7 @@ impl Machine<'_> {
     #[inline]
     fn compare(&mut self, left: &Ref, comparison: i32, right: &Ref) -> bool {
         match (left.ty, right.ty) {
-            (Type::Timer, Type::Timer) => {
-                compare(self.exact_time(left), comparison, self.exact_time(right))
-            }
+            (Type::Timer, Type::Timer) => compare(self.gap(left, Some(right)), comparison, 0),
             _ => compare(self.number(left), comparison, self.number(right)),
         }
     }
@@ -42,9 +41,18 @@ impl Machine<'_> {
         value
     }
 
-    pub(super) fn exact_time(&mut self, timer: &Ref) -> i32 {
-        self.world.timers.read_exactly.extend(self.world.address(timer));
-        self.world.read(timer)
+    /// How far a timer is above another, exactly; or, with no other, its exact value.
+    pub(super) fn gap(&mut self, timer: &Ref, other: Option<&Ref>) -> i32 {
+        let cell =
+            |timer: Option<&Ref>| timer.and_then(|timer| self.world.address(timer)).unwrap_or(0);
+        let cells = [cell(Some(timer)), cell(other)];
+        let gap = self.world.cells[cells[0]] - self.world.cells[cells[1]];
+        // Any movement at all changes a copy.
+        self.world
+            .timers
+            .read_exactly
+            .push(Gap { cells, size: if other.is_some() { gap } else { 0 } });
+        gap
     }
 }
 

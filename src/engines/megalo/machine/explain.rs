@@ -143,7 +143,10 @@ impl<'a> Machine<'a> {
         }
         match action.kind {
             Does::Get(Fact::Holder | Fact::Weapon | Fact::Equipment) => {
-                self.reasons.path.push(Read::Inputs(&["pick_up", "drop"]))
+                let is_empty = action.output().is_some_and(|found| self.world.read(found) == NONE);
+                let inputs: &[_] =
+                    if is_empty { &["drop", "kill", "die", "quit"] } else { &["pick_up"] };
+                self.reasons.path.push(Read::Inputs(inputs))
             }
             Does::Get(Fact::Vehicle) => self.reasons.path.push(Read::Inputs(&["board", "alight"])),
             Does::Get(Fact::ButtonTime) => {

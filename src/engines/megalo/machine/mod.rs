@@ -32,7 +32,7 @@ use crate::{Error, Result, Trace};
 
 pub(super) const TICKS_PER_SECOND: u64 = 60;
 
-/// Statements and objects looked at in one tick. The busiest shipped gametype needs 20,000.
+/// Statements and objects looked at in one tick. Shipped gametypes need thousands.
 const WORK_MAX: u64 = 5_000_000;
 /// Compiled triggers can call themselves.
 const DEPTH_MAX: u32 = 400;
@@ -83,6 +83,8 @@ impl<'a> Machine<'a> {
     #[inline(never)]
     fn tick(&mut self) -> Result<()> {
         self.world.begin_tick(self.trace);
+        // Deaths that a trigger causes from here on belong to the next tick.
+        let deaths = std::mem::take(&mut self.world.deaths);
         self.lift_traits();
         if std::mem::take(&mut self.world.is_new_round) {
             if self.world.round() == 0 {
@@ -94,9 +96,8 @@ impl<'a> Machine<'a> {
         for when in std::mem::take(&mut self.world.migrations) {
             self.event(when)?;
         }
-        let deaths = std::mem::take(&mut self.world.deaths);
         for death in &deaths {
-            if self.world.exists(death.object) {
+            if death.object != NONE && self.world.exists(death.object) {
                 self.world.show_death(Some(death));
                 self.event(When::ObjectDeath)?;
                 self.world.show_death(None);

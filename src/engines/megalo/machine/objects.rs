@@ -217,6 +217,9 @@ impl World {
         self.within.retain(|(object, area)| *object != handle && *area != handle);
         self.distances.retain(|(from, to), _| *from != handle && *to != handle);
         self.arrivals.remove(&handle);
+        for death in self.deaths.iter_mut().filter(|death| death.object == handle) {
+            death.object = NONE;
+        }
         for player in &mut self.players {
             for held in [&mut player.target, &mut player.corpse] {
                 *held = if *held == handle { NONE } else { *held };

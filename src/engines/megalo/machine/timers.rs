@@ -19,11 +19,19 @@ pub fn from_seconds(seconds: i32) -> i32 {
 #[derive(Clone, Default)]
 pub struct Timers {
     running: Vec<Running>,
-    /// Those that this tick read in whole seconds, and those that it read exactly.
+    /// Those that this tick read in whole seconds.
     pub read_roughly: Vec<usize>,
-    pub read_exactly: Vec<usize>,
+    /// The pairs that this tick compared, or copied, exactly.
+    pub read_exactly: Vec<Gap>,
     /// Those that ran out after the last tick.
     expired: Vec<usize>,
+}
+
+/// How far one timer is above another. Cell 0 stands for a timer that does not move.
+#[derive(Clone, Copy)]
+pub struct Gap {
+    pub cells: [usize; 2],
+    pub size: i32,
 }
 
 #[derive(Clone, Copy)]
@@ -88,15 +96,30 @@ impl World {
             }
         }
         if script_ran && self.asleep {
-            // A timer that the script sets on every tick stands still while the script sleeps.
-            for write in &self.journal.previous {
-                if matches!(write.sort, Sort::Timer | Sort::TimerCopy) && write.cell % 2 == 0 {
-                    self.timers.running.retain(|timer| timer.cell != write.cell as usize);
-                }
-            }
-            let Timers { running, read_exactly, .. } = &self.timers;
-            self.asleep =
-                !running.iter().any(|timer| read_exactly.binary_search(&timer.cell).is_ok());
+            self.plan_sleep();
+        }
+    }
+
+    fn plan_sleep(&mut self) {
+        // A timer that the script sets on every tick stands still while the script sleeps.
+        let writes = self.journal.previous.iter();
+        let writes = writes.filter(|write| matches!(write.sort, Sort::Timer | Sort::TimerCopy));
+        let mut held: Vec<_> = writes.map(|write| write.cell as usize).collect();
+        held.sort_unstable();
+        let Timers { running, read_exactly, .. } = &mut self.timers;
+        running.retain(|timer| held.binary_search(&timer.cell).is_err());
+        running.sort_unstable_by_key(|timer| timer.cell);
+
+        // It must be awake when one timer catches another up, or when two that are level part.
+        let step = |cell| {
+            running.binary_search_by_key(&cell, |timer| timer.cell).map_or(0, |at| running[at].step)
+        };
+        let ticks_to_close = read_exactly.iter().filter_map(|gap| {
+            let closing = step(gap.cells[0]) - step(gap.cells[1]);
+            (closing != 0 && gap.size.signum() != -closing.signum()).then(|| gap.size / closing)
+        });
+        if let Some(ticks) = ticks_to_close.min() {
+            self.wake_at(self.clock + ticks as u64);
         }
     }
 
@@ -110,9 +133,7 @@ impl World {
     fn find_running(&mut self) {
         let mut running = std::mem::take(&mut self.timers.running);
         running.clear();
-        for read in [&mut self.timers.read_roughly, &mut self.timers.read_exactly] {
-            read.sort_unstable();
-        }
+        self.timers.read_roughly.sort_unstable();
         self.timer_cells().filter(|cell| self.cells[cell + 1] != 0).for_each(|cell| {
             let step = self.cells[cell + 1];
             let ceiling = || Some(self.timer_start(cell)).filter(|start| *start > 0);
