@@ -51,6 +51,13 @@ impl State {
         }
     }
 
+    /// Whether this state will only be compared with another, as `check` does on every tick. An
+    /// engine whose names are costly to make may then put anything that determines them.
+    #[inline]
+    pub fn is_comparing(&self) -> bool {
+        matches!(self.0, Form::Bytes(_))
+    }
+
     /// The names and values that `list` puts.
     pub(crate) fn named(list: impl FnOnce(&mut Self)) -> Vec<(String, Value<'static>)> {
         let mut state = Self(Form::Named(Vec::new()));

@@ -131,8 +131,13 @@ impl World {
     }
 
     pub fn list(&self, state: &mut State) {
-        let mut put =
-            |cell: usize| state.put(self.cell_name(cell), &self.cell_value(cell, self.cells[cell]));
+        if state.is_comparing() {
+            self.order.iter().for_each(|handle| state.put_all(&self.handle_name(*handle)));
+        }
+        let mut put = |cell: usize| match state.is_comparing() {
+            true => state.put_all(&(cell as u32, self.cells[cell])),
+            false => state.put(self.cell_name(cell), &self.cell_value(cell, self.cells[cell])),
+        };
         [Builtin::ROUND_INDEX, Builtin::SYMMETRIC]
             .into_iter()
             .for_each(|builtin| put(builtin.cell()));
