@@ -12,7 +12,7 @@ use crate::analysis::shrink::Clip;
 /// How many recordings may fire nothing new, and only take other branches.
 const BRANCH_RECORDINGS_MAX: usize = 12;
 /// Such a recording must add one part in this many to all that the suite reaches.
-const BRANCH_SHARE: usize = 100;
+const BRANCH_SHARE: usize = 64;
 
 /// A recording to be.
 pub(super) struct Draft {
@@ -21,6 +21,8 @@ pub(super) struct Draft {
     pub is_idle: bool,
     /// The triggers that no earlier recording fires, each with the tick on which it does.
     pub firsts: Vec<(usize, u64)>,
+    /// The triggers that do something which they do in no earlier recording.
+    pub branches: Vec<usize>,
 }
 
 /// Makes drafts for whatever is not `covered`. Unless the suite is new they are for triggers
@@ -73,15 +75,16 @@ impl Drafts {
 
     fn add(&mut self, variant: usize, mut take: Take) {
         take.clip.cut(take.sound_ticks());
-        let mut firsts = Vec::new();
+        let (mut firsts, mut branches) = (Vec::new(), Vec::new());
         for (mark, ticks) in take.sightings.list {
-            if mark.is_worth_keeping()
-                && self.covered.insert(mark)
-                && let Mark::Fired(trigger) = mark
-            {
-                firsts.push((trigger, ticks - 1));
+            match (mark.is_worth_keeping() && self.covered.insert(mark), mark) {
+                (true, Mark::Fired(trigger)) => firsts.push((trigger, ticks - 1)),
+                (true, Mark::Deed(Some(trigger), _)) if !branches.contains(&trigger) => {
+                    branches.push(trigger);
+                }
+                _ => {}
             }
         }
-        self.drafts.push(Draft { variant, firsts, clip: take.clip, is_idle: false });
+        self.drafts.push(Draft { variant, clip: take.clip, is_idle: false, firsts, branches });
     }
 }

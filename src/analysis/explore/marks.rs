@@ -13,8 +13,9 @@ use crate::{Catalog, Kind, Trigger, Value};
 pub(super) enum Mark {
     /// The trigger of this index fired.
     Fired(usize),
-    /// A trigger did a certain thing. These tell its branches apart, so a suite keeps them too.
-    Deed(u64),
+    /// A trigger, of this index if it is listed, did a certain thing. These tell its branches
+    /// apart, so a suite keeps them too.
+    Deed(Option<usize>, u64),
     /// The game's state came somewhere new. These only give the search places to go on from.
     Change(u64),
 }
@@ -63,8 +64,8 @@ impl Goals {
         self.live.dedup();
     }
 
-    pub fn firing(&self, subject: &[u8]) -> Option<Mark> {
-        self.indexes.get(subject).map(|index| Mark::Fired(*index))
+    pub fn index(&self, subject: &[u8]) -> Option<usize> {
+        self.indexes.get(subject).copied()
     }
 }
 
@@ -99,21 +100,22 @@ impl Sightings {
                 self.list.push((mark, ticks));
             }
         };
-        let mut actor: Option<EventRef<'_>> = None;
+        let mut actor: Option<(EventRef<'_>, Option<usize>)> = None;
         let mut count = 0;
         for event in frame.events() {
             count += 1;
-            actor = actor.filter(|actor| actor.phase == event.phase);
+            actor = actor.filter(|(actor, _)| actor.phase == event.phase);
             match (event.kind, actor) {
                 (Kind::Input, _) => actor = None,
                 (Kind::Fire, _) => {
-                    add(goals
-                        .firing(event.subject)
-                        .unwrap_or_else(|| Mark::Deed(shape(&[], event))));
-                    actor = Some(event);
+                    let trigger = goals.index(event.subject);
+                    add(trigger.map_or_else(|| Mark::Deed(None, shape(&[], event)), Mark::Fired));
+                    actor = Some((event, trigger));
                 }
-                (Kind::End, _) => add(Mark::Deed(shape(&[], event))),
-                (_, Some(actor)) => add(Mark::Deed(shape(actor.subject, event))),
+                (Kind::End, _) => add(Mark::Deed(goals.index(event.subject), shape(&[], event))),
+                (_, Some((actor, trigger))) => {
+                    add(Mark::Deed(trigger, shape(actor.subject, event)))
+                }
                 (_, None) => add(Mark::Change(shape(&[], event))),
             }
             if event.kind == Kind::Set

@@ -21,6 +21,7 @@ pub(crate) use random::play_at_random;
 
 use super::shrink::{Edition, Symptom, shrink};
 use crate::{Error, Harness, Recording, Result};
+use marks::Mark;
 use probe::Stop;
 use search::Search;
 use walk::Incident;
@@ -79,8 +80,9 @@ pub(crate) fn explore(
 ) -> Result<Explored> {
     let mut search = Search::new(harness, base, None, budget)?;
     let subjects = fired.unwrap_or_default().iter();
-    let covered: HashSet<_> = subjects.filter_map(|s| search.goals.firing(s.as_bytes())).collect();
-    let is_covered = |trigger: &usize| covered.contains(&marks::Mark::Fired(*trigger));
+    let covered: HashSet<_> =
+        subjects.filter_map(|s| search.goals.index(s.as_bytes())).map(Mark::Fired).collect();
+    let is_covered = |trigger: &usize| covered.contains(&Mark::Fired(*trigger));
     if fired.is_some() && search.goals.live.iter().all(is_covered) {
         return Ok(Explored::default());
     }

@@ -12,14 +12,24 @@ pub(super) fn describe(search: &Search, draft: &Draft) -> Found {
     let variant = &search.variants[draft.variant];
     let mut recording = draft.clip.recorded(variant);
     let label = |trigger: usize| search.goals.triggers[trigger].label.as_str();
+    let listed = |triggers: &mut dyn ExactSizeIterator<Item = usize>| {
+        some(triggers.map(|trigger| format!("\"{}\"", Plain(label(trigger)))), LABELS_IN_A_COMMENT)
+    };
     let after_input = |tick: u64| draft.clip.inputs.partition_point(|timed| timed.tick <= tick);
     for group in draft.firsts.chunk_by(|a, b| after_input(a.1) == after_input(b.1)) {
-        let labels = group.iter().map(|(trigger, _)| format!("\"{}\"", Plain(label(*trigger))));
-        let labels = some(labels, LABELS_IN_A_COMMENT);
-        match after_input(group[0].1).checked_sub(1) {
-            Some(input) => recording.inputs[input].comment = Some(format!("fires {labels}").into()),
-            None => recording.comments.push(format!("Without any input, this fires {labels}")),
+        let labels = listed(&mut group.iter().map(|(trigger, _)| *trigger));
+        let last = group[group.len() - 1].1;
+        match after_input(last).checked_sub(1).map(|input| &mut recording.inputs[input]) {
+            Some(input) if input.tick == last => {
+                input.comment = Some(format!("fires {labels}").into())
+            }
+            Some(input) => input.comment = Some(format!("by tick {last}, fires {labels}").into()),
+            None => recording.comments.push(format!("With no input, this fires {labels}")),
         }
+    }
+    if draft.firsts.is_empty() && !draft.branches.is_empty() {
+        let labels = listed(&mut draft.branches.iter().copied());
+        recording.comments.push(format!("This takes other branches of {labels}"));
     }
 
     let base = &search.variants[0].settings;
@@ -29,15 +39,13 @@ pub(super) fn describe(search: &Search, draft: &Draft) -> Found {
         false => format!("{key} {value}"),
     });
     // The last trigger is the one that all the inputs lead up to.
-    let goal = match draft.firsts.last() {
-        _ if draft.is_idle => "idle",
-        Some((trigger, _)) => label(*trigger),
-        None => {
-            recording.comments.push("Takes branches that the other recordings do not".into());
-            "branches"
-        }
+    let goal = match (draft.firsts.last(), draft.branches.last()) {
+        _ if draft.is_idle => "idle".into(),
+        (Some((trigger, _)), _) => label(*trigger).into(),
+        (None, Some(trigger)) => format!("more {}", label(*trigger)),
+        (None, None) => "ending".into(),
     };
-    let words: Vec<_> = std::iter::once(goal.to_owned()).chain(settings).collect();
+    let words: Vec<_> = std::iter::once(goal).chain(settings).collect();
     Found { name: slug(&words.join(" ")), recording, firsts: draft.firsts.len() }
 }
 
