@@ -145,7 +145,15 @@ fn measure(corpus: &Corpus, file: &Path, options: &Options, tally: &mut Tally) {
     };
     let (seconds, made) = (started.elapsed().as_secs_f64(), &made[0]);
     assert_eq!(project.run(&["verify"]).0, Some(0), "the suite for {} fails", file.display());
-    let random = items(&project.run(&[&init[..], &["--random"]].concat()).1[0]).count();
+    let random = project.run(&[&init[..], &["--random"]].concat()).1;
+    let findings = project.run(&["lint", &project.name]).1;
+    for finding in items(&findings[0]["findings"]).filter(|finding| finding["dead"] == true) {
+        let subject = &finding["subject"];
+        let is_unreached = items(&made["unreached"]).any(|trigger| trigger["subject"] == *subject);
+        let is_wrong = !is_unreached || items(&random[0]).any(|fired| fired == subject);
+        tally.wrongly_dead += usize::from(is_wrong);
+    }
+    let random = items(&random[0]).count();
     eprintln!("{}: {}", project.name, tally.add_suite(made, random, seconds));
 
     let mut edits = (corpus.edits)(&project.subject(made));

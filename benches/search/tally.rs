@@ -25,6 +25,8 @@ pub struct Tally {
     live: usize,
     fired: usize,
     random: usize,
+    /// Findings that call a trigger dead which then fired.
+    pub wrongly_dead: usize,
     seconds: Vec<f64>,
     recordings: Vec<f64>,
     inputs: Vec<f64>,
@@ -95,6 +97,7 @@ pub fn print(tallies: &[(&str, Tally)]) {
     row("Triggers fired, of those not proved dead", &|tally| share(tally.fired, tally.live));
     row("The same by plain random input", &|tally| share(tally.random, tally.live));
     row("Triggers fired, of all", &|tally| share(tally.fired, tally.triggers));
+    row("Called dead by `lint`, yet fired", &|tally| tally.wrongly_dead.to_string());
     row("Seconds for `init` (median, most)", &|tally| median_and_most(&tally.seconds, 1));
     row("Recordings in a suite (median, most)", &|tally| median_and_most(&tally.recordings, 0));
     row("Inputs in a recording (median, most)", &|tally| median_and_most(&tally.inputs, 0));

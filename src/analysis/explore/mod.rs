@@ -15,14 +15,15 @@ mod tree;
 mod walk;
 
 use foldhash::HashSet;
+use rayon::prelude::*;
 
 pub(crate) use names::slug;
 pub(crate) use random::play_at_random;
 
-use super::shrink::{Edition, Symptom, shrink};
+use super::shrink::{Edition, Spent, is_same_error, shrink};
 use crate::{Error, Harness, Recording, Result};
 use marks::Mark;
-use probe::Stop;
+use probe::{Probe, Stop};
 use search::Search;
 use walk::Incident;
 
@@ -90,15 +91,30 @@ pub(crate) fn explore(
     search.run(progress);
     let drafts = compose::compose(&search, covered, fired.is_none());
     let found = drafts.iter().map(|draft| names::describe(&search, draft)).collect();
-    let faults = search.incidents.iter().filter_map(|incident| fault(harness, &search, incident));
+    let faults =
+        search.incidents.par_iter().filter_map(|incident| fault(harness, &search, incident));
     Ok(Explored { found, faults: faults.collect() })
 }
 
+/// Shrinks the play that led to an error, within a budget, since content that runs away takes
+/// long to do so each time.
 fn fault(harness: &Harness, search: &Search, incident: &Incident) -> Option<Fault> {
     let Stop::Fault(error) = &incident.stop else { return None };
-    Some(match shrink((harness, &search.recording(incident)), None, &|_| ()) {
-        Ok(Some((Symptom::Error(error), shrunk))) => Fault { error, recording: Some(shrunk) },
-        _ => Fault { error: error.clone(), recording: None },
+    let root = search.root(incident.variant);
+    let mut probe = Probe::new(&search.goals, root, search.budget / 8);
+    let mut clip = incident.clip.clone();
+    let _ = clip.minimise(|trial| {
+        let take = probe.take(root, trial);
+        match take.stop {
+            Some(Stop::Fault(other)) if is_same_error(&other, error) => Ok(Some(take.clip.ticks)),
+            Some(Stop::Spent) => Err(Spent),
+            _ => Ok(None),
+        }
+    });
+    let recording = clip.recorded(&search.variants[incident.variant]);
+    Some(match harness.replay(&recording).and_then(|mut replay| replay.skip_to(clip.ticks)) {
+        Err(error) => Fault { error, recording: Some(recording) },
+        Ok(()) => Fault { error: error.clone(), recording: None },
     })
 }
 
@@ -113,7 +129,7 @@ pub(crate) fn tell_apart(
     let mut search = Search::new(new.0, new.1, Some(old), budget)?;
     search.run(progress);
     let Some(parting) = search.parting() else { return Ok(None) };
-    let after = search.recording(parting);
+    let after = parting.clip.recorded(&search.variants[parting.variant]);
     let added = after.settings.clone().into_iter();
     let added: Vec<_> = added.filter(|(key, _)| !new.1.settings.contains_key(key)).collect();
     let before = search::varied(old.1, &added);

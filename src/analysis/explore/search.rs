@@ -33,8 +33,15 @@ pub(super) struct Search {
     pub dice: Dice,
     /// The work done when something was last found.
     work_at_gain: u64,
-    /// The work spent on pursuing each trigger.
-    efforts: Vec<u64>,
+    efforts: Vec<Effort>,
+}
+
+/// The work spent on following one trigger's plans.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Effort {
+    pub work: u64,
+    /// The part of it that ended in an error.
+    pub faulty: u64,
 }
 
 impl Search {
@@ -72,7 +79,7 @@ impl Search {
             }
         }
         Ok(Self {
-            efforts: vec![0; goals.triggers.len()],
+            efforts: vec![Effort::default(); goals.triggers.len()],
             goals,
             variants,
             tree,
@@ -150,7 +157,10 @@ impl Search {
             if self.tree.graft(haul.nodes, first) {
                 self.work_at_gain = self.work;
             }
-            haul.efforts.into_iter().for_each(|(trigger, work)| self.efforts[trigger] += work);
+            for (trigger, effort) in haul.efforts {
+                self.efforts[trigger].work += effort.work;
+                self.efforts[trigger].faulty += effort.faulty;
+            }
             haul.incidents.into_iter().for_each(|incident| self.note(incident));
         }
     }
@@ -164,10 +174,6 @@ impl Search {
         if has_room && !self.incidents.iter().any(is_same) {
             self.incidents.push(incident);
         }
-    }
-
-    pub fn recording(&self, incident: &Incident) -> Recording {
-        incident.clip.recorded(&self.variants[incident.variant])
     }
 
     pub fn parting(&self) -> Option<&Incident> {
@@ -189,10 +195,16 @@ impl Search {
         live.filter(|trigger| !self.tree.reached.contains(&Mark::Fired(*trigger))).collect()
     }
 
+    /// Whether too much has gone on plans for a trigger that make the content run away.
+    pub fn is_given_up(&self, trigger: usize) -> bool {
+        self.efforts[trigger].faulty > self.budget / 50
+    }
+
     /// The triggers left, shuffled so that those which have had the least work tend to be first.
     fn by_promise(&mut self) -> Vec<usize> {
         let mut wanted = self.unreached();
-        wanted.sort_by_cached_key(|trigger| self.dice.below(self.efforts[*trigger] + 1000));
+        wanted.retain(|trigger| !self.is_given_up(*trigger));
+        wanted.sort_by_cached_key(|trigger| self.dice.below(self.efforts[*trigger].work + 1000));
         wanted
     }
 

@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use super::dice::Dice;
 use super::marks::Mark;
 use super::probe::{Probe, Spot, Stop, Take};
-use super::search::Search;
+use super::search::{Effort, Search};
 use super::tree::Node;
 use crate::Step;
 use crate::analysis::shrink::Clip;
@@ -36,8 +36,7 @@ pub(super) struct Haul {
     /// Numbered on from the tree's own.
     pub nodes: Vec<Node>,
     pub incidents: Vec<Incident>,
-    /// The work spent on each trigger that was pursued.
-    pub efforts: Vec<(usize, u64)>,
+    pub efforts: Vec<(usize, Effort)>,
     pub work: u64,
 }
 
@@ -74,20 +73,18 @@ impl<'a> Walk<'a> {
     /// Follows the engine's hints for each of these triggers, until so much work is done.
     pub fn tour(&mut self, triggers: &[usize], work_max: u64) {
         for &trigger in triggers {
-            let before = self.probe.work;
-            if before >= work_max {
+            if self.probe.work >= work_max {
                 break;
             }
             if self.is_new(Mark::Fired(trigger)) {
                 self.visit(trigger);
-                self.haul.efforts.push((trigger, self.probe.work - before));
             }
         }
     }
 
     fn visit(&mut self, trigger: usize) {
         let mut take = self.begin();
-        let mut plans = self.probe.hints(trigger, &mut take);
+        let mut plans = self.spend_on(trigger, &mut take, |probe, take| probe.hints(trigger, take));
         self.judge(take, false);
         // The best plan is always tried, and the others get their turn over many walks.
         while plans.len() > PLANS_MAX {
@@ -113,7 +110,7 @@ impl<'a> Walk<'a> {
         let mut followed = 0;
         loop {
             let marks = take.sightings.list.len();
-            self.probe.play(&plan, take);
+            self.spend_on(trigger, take, |probe, take| probe.play(&plan, take));
             followed += 1;
             let moved = take.sightings.list.len() > marks;
             let goes_on = if stubborn { STUBBORN_CHAIN_MAX } else { CHAIN_MAX * u64::from(moved) };
@@ -127,8 +124,25 @@ impl<'a> Walk<'a> {
         }
     }
 
+    /// Does something for a trigger's sake, and notes what that cost.
+    fn spend_on<T>(
+        &mut self,
+        trigger: usize,
+        take: &mut Take,
+        act: impl FnOnce(&mut Probe<'a>, &mut Take) -> T,
+    ) -> T {
+        let (before, was_running) = (self.probe.work, take.stop.is_none());
+        let result = act(&mut self.probe, take);
+        let work = self.probe.work - before;
+        let is_faulty = was_running && matches!(take.stop, Some(Stop::Fault(_)));
+        self.haul
+            .efforts
+            .push((trigger, Effort { work, faulty: if is_faulty { work } else { 0 } }));
+        result
+    }
+
     fn any_plan(&mut self, trigger: usize, take: &mut Take) -> Option<Clip> {
-        let plans = self.probe.hints(trigger, take);
+        let plans = self.spend_on(trigger, take, |probe, take| probe.hints(trigger, take));
         let best = self.dice.one_in(2);
         if best { plans.first() } else { self.dice.pick(&plans) }.cloned()
     }
@@ -145,9 +159,7 @@ impl<'a> Walk<'a> {
             if let Some(&trigger) = self.dice.pick(&wanted[..nearest.min(wanted.len())])
                 && let Some(plan) = self.any_plan(trigger, &mut take)
             {
-                let before = self.probe.work;
                 self.pursue(trigger, plan, &mut take);
-                self.haul.efforts.push((trigger, self.probe.work - before));
             }
             self.judge(take, true);
         }
@@ -162,7 +174,12 @@ impl<'a> Walk<'a> {
             4..10 => self.dice.pick(&self.search.tree.nodes).map(|node| node.clip.clone()),
             10..20 => {
                 let trigger = self.dice.pick(&self.search.goals.live).copied();
-                trigger.and_then(|trigger| self.any_plan(trigger, take))
+                if let Some(trigger) = trigger.filter(|trigger| !self.search.is_given_up(*trigger))
+                    && let Some(plan) = self.any_plan(trigger, take)
+                {
+                    self.spend_on(trigger, take, |probe, take| probe.play(&plan, take));
+                }
+                None
             }
             _ => {
                 let candidates = self.probe.candidates(take);

@@ -77,7 +77,7 @@ impl Clip {
     }
 
     /// Makes the clip as small as it can be while it passes the test, which it does at first.
-    pub fn minimise(&mut self, test: impl Fn(&Self) -> Verdict) -> Result<(), Spent> {
+    pub fn minimise(&mut self, mut test: impl FnMut(&Self) -> Verdict) -> Result<(), Spent> {
         let size = |clip: &Self| {
             (clip.inputs.len(), clip.ticks, clip.inputs.iter().map(|timed| timed.tick).sum::<u64>())
         };
@@ -87,9 +87,9 @@ impl Clip {
         let mut ticks_max = 0;
         loop {
             let before = size(self);
-            self.drop_inputs(ticks_max, &test)?;
-            self.close_gaps(0, &test)?;
-            self.shorten(self.ticks.saturating_sub(1), &test, |trial, by| {
+            self.drop_inputs(ticks_max, &mut test)?;
+            self.close_gaps(0, &mut test)?;
+            self.shorten(self.ticks.saturating_sub(1), &mut test, |trial, by| {
                 trial.cut(trial.ticks - by)
             })?;
             if size(self) == before && ticks_max == whole {
