@@ -54,7 +54,7 @@ class EventList {
     const row = this.rows[index];
     const tick = run.rowTick[row];
     const [startsTick, isFirst] = [tick !== run.rowTick[this.rows[index - 1]], row === run.differences[0]];
-    const showsTick = startsTick || isFirst || index === this.list.inSight()[0];
+    const showsTick = startsTick || isFirst || index === Math.round(this.list.scroller.scrollTop / LongList.ITEM_HEIGHT);
     const cells = run.sides.map((_, side) => {
       const cell = element("span", `cell ${this.sideClass(side)}`);
       const event = run.eventAt[side][row];
@@ -88,7 +88,8 @@ class EventList {
       this.chainElement(pick),
     ];
     if (!side.hasCauses) parts.push(element("p", "muted", "A golden keeps events, and not their causes."));
-    if (subject.listing) parts.push(element("h3", "", "Definition"), element("pre", "", subject.listing));
+    const trigger = this.run.chain(pick).links.map((link) => this.run.event(link).subject).findLast(({ listing }) => listing);
+    if (trigger?.listing) parts.push(element("h3", "", `Definition of ${trigger.label}`), element("pre", "", trigger.listing));
     return parts;
   }
 

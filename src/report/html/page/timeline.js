@@ -28,7 +28,9 @@ class Timeline {
     list.makeItem = (index) => this.laneElement(this.lanes[index]);
     list.afterDraw = () => this.draw();
     this.from = run.tracks.from;
-    this.span = Math.max(1, run.tracks.to - run.tracks.from);
+    // A run that falls quiet early opens on the part in which something happens.
+    const [whole, busy] = [run.tracks.to - this.from, (run.rowTick.at(-1) ?? Infinity) - this.from];
+    this.span = Math.max(1, busy < whole / 2 ? Math.min(whole, busy * 1.1 + SPAN_TICKS_MIN) : whole);
     this.listen(list.scroller);
   }
 
