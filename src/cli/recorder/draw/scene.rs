@@ -18,7 +18,8 @@ pub(super) fn draw(frame: &mut Frame<'_>, area: Rect, view: &dyn View<Input>, ha
         return;
     }
     let scene = view.scene(inner.width.into(), inner.height.into());
-    let mut block = pane(&scene.title).title_bottom(plain(&format!(" {} ", scene.legend)));
+    let mut block =
+        pane(&scene.title).title_bottom(plain(&format!(" {} ", scene.legend)).reset().dim());
     if has_keyboard {
         block = block.border_style(Style::new().red());
     }
@@ -36,10 +37,9 @@ pub(super) fn draw(frame: &mut Frame<'_>, area: Rect, view: &dyn View<Input>, ha
 fn cell(character: char) -> Span<'static> {
     let span = Span::from(character.to_string());
     match character {
-        '@' => span.yellow().bold(),
+        '@' | '^' | 'v' | '<' | '>' => span.yellow().bold(),
         '.' | ',' | '·' => span.dim(),
         '!' => span.red(),
-        '+' | '<' | '>' => span.magenta().bold(),
         _ if character.is_alphanumeric() => span.green().bold(),
         _ => span.blue(),
     }
