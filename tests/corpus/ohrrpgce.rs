@@ -192,7 +192,9 @@ fn self_checking_suite_passes(
         "textslicetests",
         "panelslicetests",
         "ellipseslicetests",
-        "attacktests"
+        "attacktests",
+        "interpretertests",
+        "scripttriggertests"
     )]
     name: &str,
 ) {
@@ -243,4 +245,50 @@ fn the_real_key_recording_passes_the_interactive_test() {
     let events = replay(&recording).events().unwrap();
     let said: Vec<_> = traced(&events).into_iter().filter(|text| !text.contains(" = ")).collect();
     assert_eq!(said, ["TESTS SUCCEEDED"]);
+}
+
+/// The keys lead west along the coast to a door, and then north to someone who talks.
+#[test]
+fn wandering_hamster_plays_from_its_opening_to_a_load() {
+    let inputs = [
+        (0, r#"key_down("enter")"#),
+        (1127, r#"key_up("enter")"#),
+        (1130, r#"key_down("left")"#),
+        (1150, r#"key_up("left")"#),
+        (1150, r#"key("up")"#),
+        (1200, r#"key_down("up")"#),
+        (1225, r#"key_up("up")"#),
+        (1225, r#"key("left")"#),
+        (1230, r#"key("enter")"#),
+        (1240, r#"key("enter")"#),
+        (1300, r#"save("a")"#),
+        (1310, "teleport(map: 0, x: 5, y: 8)"),
+        (1350, r#"load("a")"#),
+    ];
+    let recording =
+        inputs.iter().fold(game("wander.rpgdir").ticks(1400), |recording, (tick, input)| {
+            recording.input_text(*tick, input)
+        });
+    let mut replay = replay(&recording);
+    let events = replay.events().unwrap();
+    let lines: Vec<String> = events.iter().map(|event| format!("{} {event}", event.tick)).collect();
+    for expected in [
+        "0 fire introduction trigger=new_game",
+        "1126 end introduction",
+        "1154 set map value=6 x=10 y=28",
+        "1230 set text_box value=72",
+        "1350 set map value=6 x=10 y=23",
+        "1350 fire onload trigger=load_game args=0",
+    ] {
+        assert!(
+            lines.iter().any(|line| line == expected),
+            "{expected} is not in {:#?}",
+            &lines[lines.len() - 40..]
+        );
+    }
+    assert!(
+        events.iter().all(|event| event.kind != Kind::Assume && event.subject != "script_error")
+    );
+    let intro_finished = replay.state().into_iter().find(|(name, _)| name == "tag[90]").unwrap().1;
+    assert_eq!(intro_finished, true.into());
 }

@@ -24,8 +24,8 @@ use self::machine::tick::Beginning;
 use self::machine::{Play, Session, State};
 use self::script::random::Random;
 use crate::{
-    Catalog, Engine, Error, Explore, Imported, Rate, Reorder, Result, Save, Saves, Setup, Snapshot,
-    Trace, View,
+    Catalog, Engine, Error, Explore, Imported, Meter, Rate, Reorder, Result, Save, Saves, Setup,
+    Snapshot, Trace, View,
 };
 
 /// An OHRRPGCE game (`.rpg` or `.rpgdir`) in play.
@@ -35,11 +35,13 @@ pub struct Ohrrpgce {
     state: State,
     /// Until the first tick or input. There is no trace when a run starts, so the new game is started again once there is.
     opening: Option<Arc<Opening>>,
+    /// The work of rehearsing plans for `init`.
+    rehearsed: Meter,
 }
 
 struct Opening {
     beginning: Beginning,
-    session: Session,
+    random: Random,
     /// A recording made in the game itself begins with the key that leaves the title screen.
     waits_at_title: bool,
 }
@@ -52,8 +54,8 @@ impl Ohrrpgce {
     /// Starts the new game, if that has yet to be done, and goes on in the given phase.
     fn open(&mut self, trace: &mut Trace, phase: &'static str) {
         if let Some(opening) = self.opening.take() {
-            let Session { swap, keyboard, .. } = std::mem::take(&mut self.state.session);
-            self.state.session = Session { swap, keyboard, ..opening.session.clone() };
+            self.state.session.random = opening.random.clone();
+            self.state.session.polls_owed = self.state.session.polls_owed.map(|_| 0);
             trace.phase("start");
             self.play(trace).new_game(opening.beginning, &[]);
             trace.phase(phase);
@@ -100,11 +102,15 @@ impl Engine for Ohrrpgce {
             session.polls_owed.is_some() && !game.general.preference(Preference::SkipTitle);
         let opening = Some(Arc::new(Opening {
             beginning: beginning(setup, &game)?,
-            session,
+            random: session.random.clone(),
             waits_at_title,
         }));
-        let mut engine =
-            Self { state: State::blank(&game, Session::default()), game, opening: opening.clone() };
+        let mut engine = Self {
+            state: State::blank(&game, session),
+            game,
+            opening: opening.clone(),
+            rehearsed: Meter::default(),
+        };
         // Views and saves may be asked for before the first tick.
         engine.open(&mut Trace::default(), "input");
         Ok(Self { opening, ..engine })

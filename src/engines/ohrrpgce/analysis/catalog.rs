@@ -49,6 +49,7 @@ impl Catalog for Game {
             .filter_map(|used| if let Use::Command(id, _) = *used { Some(id) } else { None })
             .collect();
         let of_class = |class| sites.iter().filter(|&&id| commands::class(id) == class).count();
+        let percent = |class| (of_class(class) * 100 + sites.len() / 2) / sites.len().max(1);
         let counts = [
             ("scripts", self.scripts.all.len()),
             ("maps", self.maps.len()),
@@ -59,6 +60,9 @@ impl Catalog for Game {
             ("call_sites_modelled", of_class(Class::Logic)),
             ("call_sites_presentation", of_class(Class::Presentation)),
             ("call_sites_assumed", of_class(Class::Assumed)),
+            ("percent_modelled", percent(Class::Logic)),
+            ("percent_presentation", percent(Class::Presentation)),
+            ("percent_assumed", percent(Class::Assumed)),
         ];
         let mut kinds = BTreeMap::new();
         self.fields.iter().for_each(|field| *kinds.entry(field.kind.name()).or_insert(0) += 1);

@@ -20,6 +20,8 @@ use crate::{Engine, Step, Trace};
 
 /// The most work that one rehearsal may take: about 20 ms.
 const WORK_MAX: u64 = 2_000_000;
+/// A rehearsal gives up on a script that works this long in one tick, which may never stop.
+const FUEL_PER_TICK: i64 = 1_000_000;
 /// How long a scene is watched. One that goes on longer is taken to be a game's main loop.
 const SCENE_TICKS_MAX: u32 = 3000;
 /// How long a script is given to finish while the player is free to move.
@@ -48,25 +50,42 @@ pub struct Rehearsal {
     target: ScriptIndex,
     plan: Vec<Step<Input>>,
     choices: Vec<(i32, usize)>,
-    work_max: u64,
+    /// The work that the game had done before the rehearsal, and that of a first try that was thrown away.
+    work_before: u64,
+    work_wasted: u64,
+    /// It waits for each scene to end.
+    patient: bool,
     failed: bool,
 }
 
 impl Rehearsal {
-    /// Begins by seeing out whatever is going on.
+    /// Begins by seeing out whatever is going on, unless that is the rest of the game.
     pub fn new(engine: &Ohrrpgce, target: ScriptIndex) -> Self {
-        let work_max = engine.state.session.work + WORK_MAX;
-        let mut rehearsal = Self {
-            engine: engine.clone(),
-            target,
-            plan: Vec::new(),
-            choices: Vec::new(),
-            work_max,
-            failed: false,
+        let begin = |patient, work_wasted| {
+            let mut engine = engine.clone();
+            let session = &mut engine.state.session;
+            session.fired.set(target.into(), false);
+            session.fuel_per_tick = Some(FUEL_PER_TICK);
+            let work_before = session.work;
+            let mut rehearsal = Self {
+                engine,
+                target,
+                plan: Vec::new(),
+                choices: Vec::new(),
+                work_before,
+                work_wasted,
+                patient,
+                failed: false,
+            };
+            rehearsal.settle();
+            rehearsal
         };
-        rehearsal.engine.state.session.fired.set(target.into(), false);
-        rehearsal.settle();
-        rehearsal
+        let first = begin(true, 0);
+        if first.engine.ended() && !first.has_fired() { begin(false, first.work()) } else { first }
+    }
+
+    pub fn work(&self) -> u64 {
+        self.state().session.work - self.work_before + self.work_wasted
     }
 
     pub fn state(&self) -> &State {
@@ -74,15 +93,20 @@ impl Rehearsal {
     }
 
     pub fn is_over(&self) -> bool {
-        self.is_stuck() || self.state().session.fired.get(self.target.into())
+        self.is_stuck() || self.has_fired()
+    }
+
+    fn has_fired(&self) -> bool {
+        self.state().session.fired.get(self.target.into())
     }
 
     fn is_stuck(&self) -> bool {
-        self.failed || self.engine.ended() || self.state().session.work > self.work_max
+        self.failed || self.engine.ended() || self.work() > WORK_MAX
     }
 
-    pub fn into_plan(self) -> Vec<Step<Input>> {
-        self.plan
+    /// A plan that stopped on an error is offered only if it got to its script, where the error may be what is to be found.
+    pub fn into_plan(self) -> Option<Vec<Step<Input>>> {
+        (!self.plan.is_empty() && (!self.failed || self.has_fired())).then_some(self.plan)
     }
 
     fn input(&mut self, input: Input) {
@@ -119,7 +143,7 @@ impl Rehearsal {
     /// Advances text boxes and waits for scripts, until the player is free again or has a menu to deal with.
     fn settle(&mut self) {
         let mut free_ticks = 0;
-        for _ in 0..SCENE_TICKS_MAX {
+        for _ in 0..if self.patient { SCENE_TICKS_MAX } else { 0 } {
             let state = self.state();
             let free = state.controls_are_on() && !state.heroes.walkers[0].is_busy();
             free_ticks = if free { free_ticks + 1 } else { 0 };

@@ -14,8 +14,8 @@ use crate::{Explore, Step};
 
 /// The most errands in one plan.
 const ERRANDS_MAX: usize = 10;
-/// A plan is rehearsed before it is offered, so each tick of a search is played about twice.
-const REHEARSAL_FACTOR: u64 = 2;
+/// About what it takes to choose one.
+const CHOICE_WORK: u64 = 500;
 
 /// An errand, and the choices to make in the text boxes that it leads to.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -68,11 +68,12 @@ impl Explore<Input> for Ohrrpgce {
             rehearsal.perform(&task);
             tried.insert((task, progress));
         }
-        Vec::from_iter(Some(rehearsal.into_plan()).filter(|plan| !plan.is_empty()))
+        self.rehearsed.add(rehearsal.work() + CHOICE_WORK * (tried.len() as u64 + 1));
+        Vec::from_iter(rehearsal.into_plan())
     }
 
     fn work(&self) -> Option<u64> {
-        Some(self.state.session.work * REHEARSAL_FACTOR)
+        Some(self.state.session.work + self.rehearsed.get())
     }
 }
 

@@ -224,7 +224,7 @@ impl Game {
     /// Where the editor shows a record.
     pub fn describe(&self, owner: Owner) -> String {
         match owner {
-            Owner::Game => "the global script triggers".into(),
+            Owner::Game => "the game".into(),
             Owner::Map(map) => self.maps[map].label(map),
             Owner::Npc { id, .. } if id.shared => format!("global NPC {}", id.number),
             Owner::Npc { map, id } => format!("NPC {} of {}", id.number, self.maps[map].label(map)),

@@ -6,7 +6,7 @@ use std::ops::{Add, Div, Mul, Sub};
 pub const TILE: i32 = 20;
 
 /// A position or distance, in tiles or pixels. Scripts can supply any number, so arithmetic wraps as the game's does.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Point {
     pub x: i32,
     pub y: i32,

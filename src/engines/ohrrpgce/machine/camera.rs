@@ -55,6 +55,9 @@ impl State {
     }
 
     pub fn move_camera(&mut self) {
+        if self.general.0[word::CAMERA_MODE] == mode::SLICE {
+            self.place_walkabouts();
+        }
         let [first, second, third, fourth] =
             std::array::from_fn(|index| self.general.0[word::CAMERA_ARGUMENTS + index]);
         let on_walker = |position: Point| position + Point::new(TILE, TILE) / 2 - self.screen() / 2;

@@ -114,6 +114,8 @@ pub struct Session {
     pub work: u64,
     /// The scripts that have been triggered and have started.
     pub fired: Bits,
+    /// A lower limit than usual on the work of scripts, for a rehearsal.
+    pub fuel_per_tick: Option<i64>,
     pub ended: bool,
 }
 

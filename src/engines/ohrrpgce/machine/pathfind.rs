@@ -3,8 +3,6 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use foldhash::{HashMap, HashSet};
-
 use super::State;
 use super::collision::Walls;
 use super::heroes::RANKS;
@@ -12,7 +10,7 @@ use super::maps::Place;
 use super::npc_moves::along;
 use super::npcs::Npc;
 use crate::engines::ohrrpgce::game::general::{Suspend, map_word};
-use crate::engines::ohrrpgce::game::map::{Activation, npc_word};
+use crate::engines::ohrrpgce::game::map::{Activation, Bits, npc_word};
 use crate::engines::ohrrpgce::game::point::{Direction, Point, TILE};
 
 /// How many tiles a walker looks at for one step.
@@ -54,41 +52,53 @@ impl Place {
         limit: usize,
         blocked: impl Fn(Point, Direction, Point) -> bool,
     ) -> (Vec<Point>, usize) {
-        let mut parents = HashMap::from_iter([(start, start)]);
-        let mut open = BinaryHeap::from([Reverse((0, 0, 0, 0, start))]);
-        let mut nearest = start;
-        while let Some(Reverse((_, _, _, steps, tile))) = open.pop() {
-            if self.distance(tile, goal).1 < self.distance(nearest, goal).1 {
-                nearest = tile;
+        // Each tile that has been reached, with its steps from the start and the index of the tile before it.
+        let mut reached = vec![(start, 0, 0)];
+        let mut seen = self.tile_set([start]);
+        // A key is the estimated length, the straight distance left, and the index, packed so that they compare at once.
+        let mut open = BinaryHeap::from([Reverse(0_u128)]);
+        let mut nearest = (self.distance(start, goal).1, 0);
+        while let Some(Reverse(key)) = open.pop() {
+            let (squared, index) = ((key >> 32) as u64, key as u32 as usize);
+            let (tile, steps, _) = reached[index];
+            if index > 0 && squared < nearest.0 {
+                nearest = (squared, index);
             }
             if tile == goal {
                 break;
             }
             for direction in Direction::ALL {
                 let next = self.wrap(tile + direction.step(), 1);
-                let room = limit == 0 || parents.len() <= limit;
-                if room
-                    && self.walls.index(next).is_some()
-                    && !parents.contains_key(&next)
+                let room = limit == 0 || reached.len() <= limit;
+                if let Some(cell) = self.walls.index(next).filter(|&cell| room && !seen.get(cell))
                     && !blocked(tile, direction, next)
                 {
-                    parents.insert(next, tile);
+                    seen.set(cell, true);
                     let (to_go, squared) = self.distance(next, goal);
-                    open.push(Reverse((
-                        steps + 1 + to_go,
-                        squared,
-                        parents.len(),
-                        steps + 1,
-                        next,
-                    )));
+                    let estimate = (steps + 1 + to_go).min(u32::MAX.into());
+                    open.push(Reverse(
+                        u128::from(estimate) << 96
+                            | u128::from(squared) << 32
+                            | reached.len() as u128,
+                    ));
+                    reached.push((next, steps + 1, index));
                 }
             }
         }
-        let mut path: Vec<Point> =
-            std::iter::successors(Some(nearest), |tile| (*tile != start).then(|| parents[tile]))
-                .collect();
+        let backwards =
+            std::iter::successors(Some(nearest.1), |&index| (index > 0).then(|| reached[index].2));
+        let mut path: Vec<Point> = backwards.map(|index| reached[index].0).collect();
         path.reverse();
-        (path, parents.len())
+        (path, reached.len())
+    }
+
+    fn tile_set(&self, tiles: impl IntoIterator<Item = Point>) -> Bits {
+        let mut set = Bits::default();
+        tiles
+            .into_iter()
+            .filter_map(|tile| self.walls.index(tile))
+            .for_each(|cell| _ = set.set(cell, true));
+        set
     }
 
     pub fn direction_between(&self, from: Point, to: Point) -> Option<Direction> {
@@ -98,12 +108,13 @@ impl Place {
 }
 
 impl State {
-    /// The tiles that a search takes the chosen NPCs to be on: for one in mid-step, the tile that it is leaving.
-    fn occupied(&self, counts: impl Fn(&Npc) -> bool) -> HashSet<Point> {
+    /// Tests whether one of the chosen NPCs is on a tile. One in mid-step counts as on the tile that it is leaving.
+    fn occupied(&self, counts: impl Fn(&Npc) -> bool) -> impl Fn(Point) -> bool {
         let obstacles = self.present_npcs().filter(|npc| npc.obstructs && counts(npc));
-        obstacles
-            .map(|npc| self.map.wrap((npc.position - npc.walker.go).nearest_tile(), 1))
-            .collect()
+        let tiles = self.map.tile_set(
+            obstacles.map(|npc| self.map.wrap((npc.position - npc.walker.go).nearest_tile(), 1)),
+        );
+        move |tile| self.map.walls.index(tile).is_some_and(|cell| tiles.get(cell))
     }
 
     pub fn hero_route(&self, start: Point, goal: Point, limit: usize) -> (Vec<Point>, usize) {
@@ -116,8 +127,7 @@ impl State {
             };
             let zone =
                 || self.map.zones_forbid(tile, direction.step() * TILE, self.map.hero_zones());
-            !self.general.suspended(Suspend::HeroWalls) && (wall() || zone())
-                || occupied.contains(&next)
+            !self.general.suspended(Suspend::HeroWalls) && (wall() || zone()) || occupied(next)
         })
     }
 
@@ -133,7 +143,7 @@ impl State {
         let occupied = self.occupied(|other| collides && other.slot != npc.slot);
         self.map.search(start, goal, limit, |tile, direction, next| {
             self.terrain_stops(npc, tile, direction.step() * TILE)
-                || occupied.contains(&next)
+                || occupied(next)
                 || collides && avoids_hero && self.hero_stops(npc, next)
         })
     }

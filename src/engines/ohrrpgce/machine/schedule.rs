@@ -192,10 +192,16 @@ impl Play<'_> {
         for triggered in self.take_queue() {
             self.push(triggered);
         }
-        self.state.schedule.fuel = FUEL_PER_TICK;
-        while self.top_is_awake() && self.run_until_wait()? {}
-        self.state.session.work += (FUEL_PER_TICK - self.state.schedule.fuel) as u64 / 4;
-        Ok(())
+        let allowance = self.state.session.fuel_per_tick.unwrap_or(FUEL_PER_TICK);
+        self.state.schedule.fuel = allowance;
+        let mut goes_on = Ok(true);
+        while matches!(goes_on, Ok(true)) && self.top_is_awake() {
+            // The game does this as it draws, but only a script can tell.
+            self.state.place_walkabouts();
+            goes_on = self.run_until_wait();
+        }
+        self.state.session.work += (allowance - self.state.schedule.fuel) as u64 / 3;
+        goes_on.map(drop)
     }
 
     fn take_queue(&mut self) -> Vec<Triggered> {

@@ -88,6 +88,18 @@ impl Beginning {
 impl Play<'_> {
     /// Throws away the game in progress.
     pub fn clear(&mut self) {
+        let (scripts, schedule) = (&self.game.scripts, &self.state.schedule);
+        let unstarted =
+            schedule.fibres.iter().filter(|fibre| !fibre.started).map(|fibre| &fibre.triggered);
+        for triggered in unstarted.chain(&schedule.queue) {
+            self.trace.miss(scripts.name(triggered.script), 97, || {
+                "it was triggered, but the game was loaded or restarted before it could start"
+                    .into()
+            });
+        }
+        (0..self.state.timers.len()).for_each(|id| {
+            self.abandon_timer(id, "the game was loaded or restarted, and a save keeps no timers")
+        });
         *self.state = State::blank(self.game, std::mem::take(&mut self.state.session));
         self.state.session.ended = false;
         self.state.draw_battle_countdown();
@@ -350,7 +362,6 @@ impl State {
 
     /// The parts of drawing that scripts can notice.
     fn draw(&mut self) {
-        self.place_walkabouts();
         self.move_camera();
         self.slices.draw();
         if let Some(text_box) = &mut self.text_box {

@@ -57,7 +57,23 @@ pub fn timer_name(id: i32) -> String {
 }
 
 impl Play<'_> {
+    /// Notes, for `why`, that a running timer's script will now not run.
+    pub fn abandon_timer(&mut self, id: usize, why: &str) {
+        let (timer, scripts) = (&self.state.timers[id], &self.game.scripts);
+        if let Some(script) = Some(timer)
+            .filter(|timer| timer.speed > 0)
+            .and_then(|timer| scripts.script_of(timer.trigger))
+        {
+            self.trace.miss(scripts.name(script), 88, || {
+                format!("timer {id} was at count {} and would have run it, but {why}", timer.count)
+            });
+        }
+    }
+
     pub fn set_timer(&mut self, id: i32, change: &TimerChange) -> Option<()> {
+        if ![-1, self.state.timers.at(id)?.trigger].contains(&change.trigger) {
+            self.abandon_timer(id as usize, "the timer was set again, to do something else");
+        }
         let timer = self.state.timers.at_mut(id)?;
         if change.count >= 0 {
             (timer.count, timer.ticks) = (change.count, 0);
