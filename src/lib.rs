@@ -89,7 +89,8 @@
 //! | `process` | `Process`: engines in any language, over JSON lines |
 //! | `tiberian-sun`, `ohrrpgce`, `megalo` | The built-in [`engines`], in [`Harness::builtin`] |
 
-#![allow(dead_code, unused_imports, clippy::let_and_return)]
+// Much of the core is there for the command line, and the full build checks that it is all used.
+#![cfg_attr(not(feature = "tui"), allow(dead_code, unused_imports))]
 
 mod analysis;
 #[cfg(feature = "cli")]
