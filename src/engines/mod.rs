@@ -3,7 +3,6 @@
 #[cfg(feature = "process")]
 pub(crate) mod process;
 
-// Tiberian Sun
 #[cfg(feature = "tiberian-sun")]
 pub mod tiberian_sun;
 #[cfg(feature = "tiberian-sun")]
@@ -21,10 +20,10 @@ pub use megalo::Megalo;
 
 impl crate::Harness {
     /// A harness for all the built-in engines that are compiled in.
+    #[allow(clippy::let_and_return, reason = "which engine is last depends on the features")]
     pub fn builtin() -> Self {
         let harness = Self::empty();
 
-        // Tiberian Sun
         #[cfg(feature = "tiberian-sun")]
         let harness = harness.with::<TiberianSun>();
 
