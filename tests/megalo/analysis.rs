@@ -53,6 +53,7 @@ const WAITS: &str = "trigger general condition timer_expired t action end_round 
     "repeated-event pregame"
 )]
 #[case::declared_twice("variables global networked number a 0 end", "duplicate-name a")]
+#[case::stray_default("game_options option x \"\" \"\" 2 0 \"\" \"\" end end", "option-default x")]
 fn lint_finds(#[case] source: &str, #[case] finding: &str) {
     assert_eq!(findings(&game(source)), [finding]);
 }

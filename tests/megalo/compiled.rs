@@ -188,3 +188,13 @@ fn a_base_can_be_compiled() {
         .with_file("parent.mglo", pack(&counting(107, 5)));
     assert_eq!((game.number("g_number0"), game.ticks(60).number("round_timer")), (5, 119));
 }
+
+#[test]
+fn triggers_that_overlap_many_times_over_are_refused() {
+    let actions = vec![set(global(0), 0, literal(1)); 1000];
+    let triggers = vec![trigger(false, ranges(0, 0, 1000)); 300];
+    assert_contains(
+        &mglo(&gametype(107, &[], &actions, &triggers)).error(),
+        "its triggers overlap",
+    );
+}

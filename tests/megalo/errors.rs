@@ -69,7 +69,6 @@ fn a_bad_statement_is_explained(#[case] statements: &str, #[case] error: &str) {
 )]
 #[case("string_table english x \"\" x \"\" end", "`x` already has a string in english")]
 #[case("game_options override score_to_win_rund 5 end", "did you mean `score_to_win_round`?")]
-#[case("game_options option x \"\" \"\" 2 0 \"\" \"\" end end", "the default, 2, is not one of 0")]
 #[case("triger general end", "did you mean `trigger`?")]
 fn a_bad_element_is_explained(#[case] source: &str, #[case] error: &str) {
     assert_contains(&game(source).error(), error);

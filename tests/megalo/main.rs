@@ -5,6 +5,7 @@ mod analysis;
 mod compiled;
 mod errors;
 mod manual;
+mod manual_examples;
 mod source;
 mod timers;
 mod trace;

@@ -15,6 +15,7 @@ fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
 #[case::utf8(GREETING.into())]
 #[case::utf8_with_a_mark(format!("\u{feff}{GREETING}").into())]
 #[case::crlf(GREETING.replace('\n', "\r\n").into())]
+#[case::cr(GREETING.replace('\n', "\r").into())]
 #[case::utf16_le(utf16(&GREETING.replace('\n', "\r\n"), u16::to_le_bytes))]
 #[case::utf16_be(utf16(GREETING, u16::to_be_bytes))]
 fn each_way_of_saving_reads_alike(#[case] bytes: Vec<u8>) {
@@ -171,4 +172,9 @@ fn a_base_comes_first_and_must_exist() {
         &bare("base \"parent.mglo\"").error(),
         "the base file `parent.mglo` is missing",
     );
+}
+
+#[test]
+fn an_empty_gametype_is_refused() {
+    assert_contains(&bare("; Nothing yet.\n").error(), "game.txt: this gametype is empty");
 }

@@ -1,6 +1,6 @@
 //! What the search behind `init` can try.
 
-use super::plans::Scene;
+use super::scene::Scene;
 use super::variants::variants;
 use crate::engines::megalo::machine::World;
 use crate::engines::megalo::{Cause, Input, Species};

@@ -5,6 +5,7 @@ mod footprint;
 mod lint;
 mod needs;
 mod plans;
+mod scene;
 mod variants;
 
 pub(super) use needs::Survey;

@@ -117,6 +117,11 @@ impl Decoder<'_> {
 
     /// Reads which trigger handles each event, and builds the blocks.
     pub(super) fn link(&mut self, script: &Script) -> Result<()> {
+        // Bodies can overlap, but none that a tool writes does, and the work would be quadratic.
+        let lengths = script.bodies.iter().map(|body| body.conditions.len() + body.actions.len());
+        if lengths.sum::<usize>() > 4 * (CONDITIONS_MAX + ACTIONS_MAX) {
+            return Err(damaged("its triggers overlap"));
+        }
         let mut roots = Vec::from_iter(
             (script.ticking.iter().enumerate())
                 .filter(|(_, ticks)| **ticks)

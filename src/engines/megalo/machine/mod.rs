@@ -196,6 +196,9 @@ impl<'a> Machine<'a> {
             }
         }
         for position in start..self.queue.len() {
+            if self.work > WORK_MAX {
+                return Err(Runaway);
+            }
             let instance = self.queue[position];
             if self.world.exists(instance) {
                 if self.depth == 1 {

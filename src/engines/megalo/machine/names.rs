@@ -155,14 +155,7 @@ impl World {
                         .chain(stats)
                         .collect()
                 }
-                Some(_) => vec![
-                    layout::TEAM,
-                    layout::USER_DATA,
-                    layout::HEALTH,
-                    layout::SHIELD,
-                    layout::POWER,
-                    layout::POSITION,
-                ],
+                Some(_) => OBJECT_CELLS.map(|(offset, _)| offset).into(),
                 None => Vec::new(),
             };
             offsets.into_iter().for_each(|offset| put(owner as usize + offset));

@@ -9,6 +9,8 @@ use crate::engines::megalo::program::{Scope, Type};
 
 /// The size of the game's own table.
 pub const OBJECTS_MAX: usize = 2048;
+/// How far along a chain of attachments two objects still count as being in one place.
+const CARRIERS_MAX: usize = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Hand {
@@ -273,8 +275,8 @@ impl World {
 
     /// Whether the two move as one, or the first is known to be inside the second's area.
     pub fn is_near(&self, object: Handle, area: Handle) -> bool {
-        let around = self.carriers(area);
-        self.carriers(object).any(|inner| {
+        let around = self.carriers(area).take(CARRIERS_MAX);
+        self.carriers(object).take(CARRIERS_MAX).any(|inner| {
             around.clone().any(|outer| inner == outer || self.within.contains(&(inner, outer)))
         })
     }

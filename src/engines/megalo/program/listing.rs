@@ -5,6 +5,9 @@ use std::fmt::{self, Write};
 use super::actions::TEMPORARY;
 use super::{Action, Arg, Call, Does, Each, Param, Program, Ref, Statement, Trigger};
 
+/// Deeper blocks than this are not indented further.
+const INDENT_MAX: usize = 24;
+
 impl Program {
     /// The word after `trigger`.
     pub fn kind_of(&self, trigger: &Trigger) -> &str {
@@ -85,7 +88,7 @@ impl<'a> Lister<'a> {
     }
 
     fn line(&mut self, depth: usize, line: impl fmt::Display) {
-        let _ = write!(self.text, "\n{:indent$}{line}", "", indent = 4 * depth);
+        let _ = write!(self.text, "\n{:indent$}{line}", "", indent = 4 * depth.min(INDENT_MAX));
     }
 
     fn nested(&mut self, block: usize, depth: usize) {

@@ -113,7 +113,7 @@ impl Compiler<'_> {
         if read.is_ok() && !allows_default {
             let message =
                 format!("the default, {}, is not {}", option.value, option.describe_values());
-            self.report(self.cursor.error(&name, message));
+            self.oddity("option-default", &name, message, "make the default one of its values");
         }
         if let Err(error) = read {
             self.report(error);

@@ -41,9 +41,14 @@ impl Compiler<'_> {
                 "save source as UTF-8, or as UTF-16 with the mark; name a compiled gametype `.bin`",
             ));
         }
+        // A carriage return alone would leave the whole file inside its first comment.
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
         self.read_files.insert(identity(path));
         self.open_files.push(path.to_owned());
         let outer = std::mem::replace(&mut self.cursor, Cursor::new(path, &text));
+        if self.cursor.peek().is_none() && self.open_files.len() == 1 {
+            return Err(Error::in_file(path, "this gametype is empty"));
+        }
         self.elements();
         self.cursor = outer;
         self.open_files.pop();
