@@ -1,5 +1,8 @@
 //! Reading a map as the game reads it.
 
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::RngSeed;
 use rstest::rstest;
 
 use crate::mission::{Mission, VOLATILE, bare, mission};
@@ -75,4 +78,39 @@ fn a_row_that_cannot_be_loaded_is_named(#[case] rows: &str, #[case] message: &st
 fn a_wrong_file_or_setting_is_refused(#[case] mission: Mission, #[case] message: &str) {
     let error = mission.error();
     assert!(error.message().contains(message), "{error}");
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 300,
+        rng_seed: RngSeed::Fixed(14),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    /// Puts extreme values in the fields of the project's own missions.
+    #[test]
+    fn a_damaged_map_is_played_or_refused_and_never_panics(
+        map in select(vec![
+            include_str!("../../recordings/bridge/bridge.map"),
+            include_str!("../../recordings/outpost/outpost.map"),
+        ]),
+        edits in prop::collection::vec((any::<Index>(), select(vec![
+            "", "0", "1", "4", "-1", "50", "2147483647", "-2147483648", "99999999999999999999",
+            "<none>", "é", "01000003", "Spotted", "22", "44", "51", "58", "71", "72", "106",
+        ])), 1..25),
+    ) {
+        let mut fields: Vec<_> = map.split_inclusive([',', '=', '\n']).map(String::from).collect();
+        for (place, value) in edits {
+            let field = place.get_mut(&mut fields);
+            if field.ends_with(',') {
+                *field = format!("{value},");
+            }
+        }
+        let played = bare(&fields.concat()).ticks(200).replay().and_then(|mut replay| {
+            replay.catalog().unwrap().lint();
+            replay.events()
+        });
+        prop_assert!(!played.is_err_and(|error| error.is_panic()));
+    }
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 use rstest::rstest;
 use serde_json::Value;
 
+use crate::mission::{Mission, VOLATILE, mission};
 use crate::project::{Project, Ran, finish};
 
 /// A copy of one mission's folder of recordings, with its goldens.
@@ -98,4 +99,17 @@ fn the_projects_missions_are_sound_and_init_fires_all_their_triggers(
     let report = run(&project, &format!("init {map} --dry-run --json --budget 0.02"));
     let report: Value = serde_json::from_str(&report.has(0, &[]).out).unwrap();
     assert_eq!(report["fired"], report["triggers"], "{report:#}");
+}
+
+#[test]
+fn init_follows_a_chain_longer_than_one_plan() {
+    let link = |all: Mission, n| {
+        let all = all.disabled(&format!("Link{n}"), VOLATILE, "6", &format!("53:Link{}", n + 1));
+        all.vehicle("Nod", &format!("Link{n}"))
+    };
+    let project = Project::new();
+    project.write("mission.map", (0..70).rfold(mission(), link).at(1, "Go", "53:Link0").text);
+    let report = run(&project, "init mission.map --dry-run --json --budget 0.1");
+    let report: Value = serde_json::from_str(&report.has(0, &[]).out).unwrap();
+    assert_eq!(report["fired"], 71, "{report:#}");
 }

@@ -62,7 +62,8 @@ impl Loader<'_> {
         let mut restarts = vec![Vec::new(); Variable::COUNT];
         for (index, trigger) in program.triggers.iter().enumerate() {
             let variables = trigger.events.iter().filter_map(|event| event.variable());
-            for (variable, _) in variables.filter(|_| trigger.has_countdown()) {
+            let has_countdown = trigger.has_countdown();
+            for (variable, _) in variables.filter(|_| has_countdown) {
                 if restarts[variable.0].last() != Some(&index) {
                     restarts[variable.0].push(index);
                 }

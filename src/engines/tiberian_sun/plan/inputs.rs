@@ -5,6 +5,9 @@ use super::super::input::{Input, Name, Objects, Place, Product};
 use super::super::machine::Game;
 use super::super::program::{FULL_HEALTH, Kind, Program, TriggerType};
 
+/// No plan builds and destroys more objects than this for one event.
+const LOSSES_MAX: usize = 10_000;
+
 /// Ways to make things happen, each a short run of inputs, best first.
 pub(super) type Ways = Vec<Vec<Input>>;
 
@@ -108,6 +111,9 @@ pub(super) fn change_house(
     // A house that has too few to lose builds more first.
     let lose = |kind, lost: i64| {
         let count = usize::try_from(i64::from(event.number) - lost).unwrap_or(1);
+        if count > LOSSES_MAX {
+            return Vec::new();
+        }
         let lacking = count.checked_sub(owns(kind)).filter(|&lacking| lacking > 0);
         let mut ways: Ways =
             vec![lacking.map(|lacking| build(kind, 0, Some(lacking))).into_iter().collect()];

@@ -70,7 +70,7 @@ impl Explore<Input> for TiberianSun {
             failures: BTreeMap::new(),
             work: 0,
         };
-        let start = Attempt { game: self.game.clone(), steps: Vec::new() };
+        let start = Attempt { game: Box::new(self.game.clone()), steps: Vec::new() };
         let plan = planner.pursue(start, Goal::Fired(trigger, self.game.firings[trigger]));
         self.planning.add(planner.work);
         plan.map(|attempt| attempt.steps).into_iter().collect()
@@ -114,7 +114,8 @@ impl Explore<Input> for TiberianSun {
 /// A game, and the steps that led to it.
 #[derive(Clone)]
 struct Attempt {
-    game: Game,
+    /// Boxed, since the search is recursive and holds one at each level.
+    game: Box<Game>,
     steps: Vec<Step<Input>>,
 }
 
