@@ -1,9 +1,10 @@
 //! Moving through time, and giving inputs.
 
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use crate::project::{DOWN, END, FILE, HOME, LEFT, Project, RIGHT};
-use crate::terminal::squeezed;
+use crate::terminal::{Terminal, squeezed};
 
 crate::trials![
     inputs_are_recorded_on_their_ticks_and_traced_live,
@@ -17,6 +18,7 @@ crate::trials![
     the_prompt_completes_inputs_fields_choices_and_names,
     a_refused_input_is_explained_and_costs_nothing,
     the_games_own_keys_play_it,
+    an_ohrrpgce_game_is_played_on_its_map,
     a_recording_is_continued_with_its_comments,
     a_label_cannot_drive_the_terminal,
     no_terminal_is_too_small,
@@ -149,6 +151,35 @@ fn the_games_own_keys_play_it() {
     let played = project.played(FILE);
     let inputs: Vec<_> = played[1..].iter().map(|line| line.split_once(' ').unwrap().1).collect();
     assert_eq!(inputs, ["walk(right)", "walk(right)", "walk(right)", "walk(right)", "walk(left)"]);
+}
+
+fn an_ohrrpgce_game_is_played_on_its_map() {
+    let project = Project::new();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tickproof"));
+    let game = concat!(env!("CARGO_MANIFEST_DIR"), "/recordings/village/village.rpg");
+    command.args(["record", game, "-o"]).arg(project.path(FILE));
+    let mut terminal = Terminal::start(command, 100, 36);
+    terminal.see("PAUSED").send("\t").see("The bell in the cave has gone quiet.");
+    terminal.see(". . @v. . . T D");
+    let tick = |screen: &str| -> u64 {
+        let rest = screen.lines().next().and_then(|status| status.rsplit_once(" tick "));
+        rest.and_then(|(_, rest)| rest.split(' ').next()?.parse().ok()).unwrap_or(0)
+    };
+    let steps = [
+        ("\r", "end opening"),
+        ("\r", "> Pay"),
+        (DOWN, "> Leave"),
+        (DOWN, "> Pay"),
+        ("\r", "money 15"),
+        ("\x1b", "> Hint"),
+    ];
+    for (key, shown) in steps {
+        // A text box takes no key until its lines have appeared.
+        let ready = tick(&terminal.text()) + 8;
+        terminal.wait_until("the text", |screen| tick(screen) >= ready).send(key).see(shown);
+    }
+    terminal.send("\t").see("PAUSED").quit();
+    assert!(project.played(FILE).last().unwrap().ends_with("key(\"esc\")"));
 }
 
 fn a_recording_is_continued_with_its_comments() {

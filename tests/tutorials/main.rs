@@ -66,6 +66,7 @@ impl Reader {
 
 #[rstest]
 #[case::tiberian_sun("tiberian-sun")]
+#[case::ohrrpgce("ohrrpgce")]
 #[case::megalo("megalo")]
 fn a_tutorial_passes_and_then_catches_a_regression(#[case] engine: &str) {
     let (root, scratch) = (Path::new(env!("CARGO_MANIFEST_DIR")), tempfile::tempdir().unwrap());
