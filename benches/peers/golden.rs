@@ -79,7 +79,9 @@ impl Engine for Game {
     }
 
     fn step(&mut self, trace: &mut Trace) -> Result<()> {
-        self.play(|_, trigger, unit| drop(trace.fire(trigger).with("unit", unit)));
+        self.play(|_, trigger, unit| {
+            trace.fire(trigger).with("unit", unit);
+        });
         Ok(())
     }
 }

@@ -24,8 +24,11 @@ pub(crate) fn paint(style: Style, text: impl Display) -> impl Display {
     })
 }
 
+/// Undoes [`paint`].
 pub(crate) fn uncoloured(text: &str) -> String {
-    anstream::adapter::strip_str(text).to_string()
+    let mut parts = text.split("\x1b[");
+    let first = parts.next();
+    first.into_iter().chain(parts.filter_map(|part| Some(part.split_once('m')?.1))).collect()
 }
 
 pub(crate) fn path(path: &Path) -> String {

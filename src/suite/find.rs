@@ -1,64 +1,15 @@
-//! Finds recordings, and pairs them with their goldens.
+//! Finds the recordings of a suite, and the goldens that have lost theirs.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use super::case::{Case, RECORDINGS, golden_folder};
 use crate::engine::files::unreadable;
-use crate::paths::{self, folder_of, has_extension, normalize};
+use crate::paths::{has_extension, normalize};
 use crate::recording::Form;
-use crate::{Error, Recording, Result};
-
-pub(crate) const RECORDINGS: &str = "recordings";
-const GOLDEN: &str = "golden";
-
-/// A recording, and where its golden belongs.
-#[derive(Clone, Debug)]
-pub(crate) struct Case {
-    pub recording: PathBuf,
-    pub golden: PathBuf,
-    /// Another recording with the same stem, and so the same golden.
-    twin: Option<PathBuf>,
-}
-
-impl Case {
-    pub fn new(recording: &Path) -> Self {
-        let stem = recording.file_stem().unwrap_or_default();
-        let golden = golden_folder(folder_of(recording)).join(stem).with_added_extension("trace");
-        let other = if has_extension(recording, "play") { "rec" } else { "play" };
-        let twin = Some(recording.with_extension(other)).filter(|twin| twin.is_file());
-        Self { recording: recording.to_owned(), golden, twin }
-    }
-
-    pub fn open(&self) -> Result<Recording> {
-        match &self.twin {
-            None => Recording::open(&self.recording),
-            Some(twin) => {
-                let message =
-                    format!("{} has the same stem, so both would use one golden", twin.display());
-                Err(Error::in_file(&self.recording, message).help("rename or remove one of them"))
-            }
-        }
-    }
-}
-
-/// `recordings/a` has its goldens in `golden/a`. A folder that is in no `recordings` has them in a
-/// `golden` of its own.
-fn golden_folder(folder: &Path) -> PathBuf {
-    let mirrored = |folder: &Path| {
-        let is_root = |root: &&Path| {
-            root.file_name().is_some_and(|name| name.eq_ignore_ascii_case(RECORDINGS))
-        };
-        let root = folder.ancestors().find(is_root)?;
-        Some(root.with_file_name(GOLDEN).join(folder.strip_prefix(root).ok()?))
-    };
-    mirrored(&normalize(folder))
-        .or_else(|| {
-            Some(paths::relative(&mirrored(&paths::resolved(folder))?, Path::new("")).into())
-        })
-        .unwrap_or_else(|| folder.join(GOLDEN))
-}
+use crate::{Error, Result};
 
 #[derive(Debug)]
 pub(crate) struct Suite {
