@@ -100,6 +100,8 @@ mod engine;
 pub mod engines;
 mod error;
 mod event;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod git;
 mod golden;
 mod harness;

@@ -203,7 +203,8 @@ impl<'a> Entries<'a> {
                 _ => DAMAGED,
             })?;
         let length = self.rest.len() - rest.len() - stored.len();
-        if stored != checksum(self.checksum, &self.rest[..length]) {
+        // A fuzzer cannot guess checksums, and would never get past the first.
+        if stored != checksum(self.checksum, &self.rest[..length]) && !cfg!(fuzzing) {
             return Err(DAMAGED);
         }
         (self.rest, self.checksum) = (rest, stored);

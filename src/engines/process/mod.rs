@@ -7,6 +7,8 @@ mod child;
 mod config;
 mod content;
 mod family;
+#[cfg(fuzzing)]
+pub(crate) mod fuzzing;
 mod group;
 mod input;
 mod machine;
