@@ -8,6 +8,9 @@ use tempfile::NamedTempFile;
 
 use crate::{Error, Result};
 
+/// A path longer than Linux allows is not searched for folder by folder, which is quadratic.
+pub(crate) const PATH_BYTES_MAX: usize = 4096;
+
 /// Removes `.` and resolves `..` without looking at the disk.
 pub(crate) fn normalize(path: &Path) -> PathBuf {
     let mut normal = PathBuf::new();
@@ -29,10 +32,13 @@ pub(crate) fn folder_of(file: &Path) -> &Path {
 /// The absolute path with links resolved, as far as it exists.
 pub(crate) fn resolved(path: &Path) -> PathBuf {
     let path = std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.into());
-    let real = path.ancestors().find_map(|ancestor| {
-        let rest = path.strip_prefix(ancestor).ok()?;
-        Some(ancestor.canonicalize().ok()?.join(rest))
-    });
+    let real = path
+        .ancestors()
+        .filter(|ancestor| ancestor.as_os_str().len() <= PATH_BYTES_MAX)
+        .find_map(|ancestor| {
+            let rest = path.strip_prefix(ancestor).ok()?;
+            Some(ancestor.canonicalize().ok()?.join(rest))
+        });
     normalize(&real.unwrap_or(path))
 }
 

@@ -4,7 +4,7 @@
 //! says what was found.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde::Serialize;
@@ -51,9 +51,21 @@ pub(super) fn bytes(bytes: &[u8]) -> Result<()> {
 }
 
 pub(super) fn json(value: &impl Serialize) -> Result<()> {
-    let mut out = BufWriter::new(io::stdout().lock());
-    let written = serde_json::to_writer_pretty(&mut out, value).map_err(io::Error::from);
-    settle(written.and_then(|()| out.write_all(b"\n")).and_then(|()| out.flush()))
+    json_text(&(serde_json::to_string_pretty(value).map_err(Error::new)? + "\n"))?;
+    flush()
+}
+
+/// Prints JSON with DEL and the C1 controls escaped. serde_json leaves them, and terminals obey them.
+pub(super) fn json_text(mut json: &str) -> Result<()> {
+    let is_control = |character: &(usize, char)| matches!(character.1, '\u{7f}'..='\u{9f}');
+    // Both kinds start with one of two bytes, which are quick to rule out.
+    while memchr::memchr2(0x7f, 0xc2, json.as_bytes()).is_some()
+        && let Some((at, control)) = json.char_indices().find(is_control)
+    {
+        bytes(format!("{}\\u{:04x}", &json[..at], u32::from(control)).as_bytes())?;
+        json = &json[at + control.len_utf8()..];
+    }
+    bytes(json.as_bytes())
 }
 
 pub(super) fn flush() -> Result<()> {

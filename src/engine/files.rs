@@ -5,7 +5,7 @@ use std::io::{self, Cursor, Read, Seek};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use crate::paths::normalize;
+use crate::paths::{PATH_BYTES_MAX, normalize};
 use crate::{Error, Result};
 
 /// The most that is read of one file at once.
@@ -92,7 +92,8 @@ impl Files {
         if self.0.open(path).is_ok() || self.is_folder(path) {
             return Some(path.to_owned());
         }
-        let folder = self.find(path.parent()?)?;
+        let folder =
+            self.find(path.parent().filter(|folder| folder.as_os_str().len() <= PATH_BYTES_MAX)?)?;
         let Component::Normal(wanted) = path.components().next_back()? else {
             return Some(folder.join(".."));
         };

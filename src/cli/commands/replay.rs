@@ -210,10 +210,10 @@ fn print_json(filter: &mut Filter, replay: &mut crate::Replay) -> Result<()> {
             lines.push(b'\n');
         }
         if lines.len() >= 64 << 10 {
-            output::bytes(&lines)?;
+            output::json_text(&String::from_utf8_lossy(&lines))?;
             lines.clear();
         }
         Ok(())
     });
-    output::bytes(&lines).and(played)
+    output::json_text(&String::from_utf8_lossy(&lines)).and(played)
 }

@@ -3,6 +3,7 @@
 use super::slice_tree::slice;
 use super::strings::expand;
 use super::{Arguments, Command, action, done, query, test};
+use crate::engines::ohrrpgce::game::extra::BYTES_MAX;
 use crate::engines::ohrrpgce::game::point::Point;
 use crate::engines::ohrrpgce::game::slice::Property::{self, *};
 use crate::engines::ohrrpgce::game::slice::{Shape, Slice};
@@ -133,10 +134,17 @@ pub(super) const COMMANDS: &[Command] = &[
         play.state.strings.set(a[0], play.state.slices[slice(play, a[1])?].text.clone())
     }),
     query(704, "expandstringsinslices", |play, a| {
+        let mut bytes = 0;
         for id in play.state.slices.tree(slice(play, a[0])?).collect::<Vec<_>>() {
             play.state.slices[id].text = expand(play, &play.state.slices[id].text, a[1]);
             play.state.slices[id].fit();
+            bytes += play.state.slices[id].text.len();
+            // The run ends when this command does.
+            if bytes > BYTES_MAX {
+                break;
+            }
         }
+        play.state.strings.charge(bytes);
         Some(a[0])
     }),
     query(367, "slicescreenx", |play, a| Some(anchor(play, a)?.x)),

@@ -151,13 +151,14 @@ fn relative(play: &Play, a: &Arguments, link: fn(&Node) -> Option<SliceId>) -> O
 
 fn add(play: &mut Play, mut slice: Slice) -> Option<i32> {
     slice.fit();
-    play.state.schedule.fuel -= 20;
+    play.state.schedule.fuel -= 20 + slice.bytes() as i64 / 4;
     let id = play.state.slices.create(slice, Some(fixed::SCRIPT_LAYER))?;
     handle(play, Some(id))
 }
 
 fn plant(play: &mut Play, collection: Collection) -> Option<SliceId> {
-    play.state.schedule.fuel -= 20 * collection.len() as i64;
+    let bytes: usize = collection.iter().map(|(_, slice)| slice.bytes()).sum();
+    play.state.schedule.fuel -= (20 * collection.len() + bytes / 4) as i64;
     play.state.slices.create_all(collection, fixed::SCRIPT_LAYER)
 }
 
@@ -236,11 +237,8 @@ fn lookup(play: &mut Play, code: i32, after: i32, within: i32) -> Option<i32> {
     let (root, slices) = (root(play, within)?, &play.state.slices);
     let first =
         if after == 0 { Some(root) } else { slices.next_in_tree(slice(play, after)?, root, true) };
-    let mut visited = 0;
-    let mut later = std::iter::successors(first, |&id| slices.next_in_tree(id, root, true))
-        .inspect(|_| visited += 1);
+    let mut later = std::iter::successors(first, |&id| slices.next_in_tree(id, root, true));
     let found = later.find(|&id| code != 0 && slices[id][Lookup] == code);
-    play.state.schedule.fuel -= visited;
     handle(play, found)
 }
 

@@ -26,14 +26,14 @@ pub(super) const COMMANDS: &[Command] = &[
     action(214, "copystring", |play, a| set(play, a[0], get(play, a[1])?.to_vec())),
     query(215, "concatenatestrings", |play, a| {
         let more = get(play, a[1])?.to_vec();
-        play.state.schedule.fuel -= more.len() as i64 / 16;
         play.state.strings.append(a[0], &more)
     }),
-    query(216, "stringlength", |play, a| Some(get(play, a[0])?.len() as i32)),
+    query(216, "stringlength", |play, a| Some(peek(play, a[0])?.len() as i32)),
     query(219, "asciifromstring", |play, a| {
-        Some(get(play, a[0])?.at(a[1].wrapping_sub(1)).map_or(0, |&letter| letter.into()))
+        Some(peek(play, a[0])?.at(a[1].wrapping_sub(1)).map_or(0, |&letter| letter.into()))
     }),
     action(217, "deletechar", |play, a| {
+        play.state.strings.charge(peek(play, a[0])?.len().saturating_sub(count(a[1])) / 4);
         let text = &mut play.state.strings.get_mut(a[0])?.text;
         done((1..=text.len() as i32).contains(&a[1]).then(|| text.remove(a[1] as usize - 1)))
     }),
@@ -48,9 +48,10 @@ pub(super) const COMMANDS: &[Command] = &[
         Some(get(play, a[0])?.eq_ignore_ascii_case(get(play, a[1])?))
     }),
     query(238, "searchstring", |play, a| {
-        let (haystack, needle) = (get(play, a[0])?, get(play, a[1])?);
+        let (haystack, needle) = (peek(play, a[0])?, get(play, a[1])?);
         let start = count(a[2]).min(haystack.len()).max(1) - 1;
         let found = memchr::memmem::find(&haystack[start..], needle).filter(|_| !needle.is_empty());
+        play.state.strings.charge(found.unwrap_or(haystack.len() - start));
         Some(found.map_or(0, |offset| (start + offset + 1) as i32))
     }),
     action(239, "trimstring", |play, a| {
@@ -96,8 +97,12 @@ pub(super) fn get<'a>(play: &'a Play, id: i32) -> Option<&'a [u8]> {
     play.state.strings.text(id)
 }
 
+/// A text of which only a part is looked at.
+fn peek<'a>(play: &'a Play, id: i32) -> Option<&'a [u8]> {
+    Some(&play.state.strings.get(id)?.text)
+}
+
 fn set(play: &mut Play, id: i32, text: Vec<u8>) -> Option<()> {
-    play.state.schedule.fuel -= text.len() as i64 / 4;
     play.state.strings.set(id, text)
 }
 

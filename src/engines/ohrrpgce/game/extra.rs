@@ -6,6 +6,8 @@ use super::bytes::count;
 use super::reload::Node;
 
 const LENGTH_MAX: usize = 1_000_000;
+/// For all the arrays in a game's files, and again for all the arrays and texts of a game in play.
+pub const BYTES_MAX: usize = 128 << 20;
 
 /// Three zeros until it is written. A negative index counts from the end.
 #[derive(Clone, Default)]
@@ -29,6 +31,18 @@ impl Extra {
         }
         values.resize(length, 0);
         Self(Some(Arc::new(values)))
+    }
+
+    /// The memory that the arrays in a document would take. A few bytes can ask for a long one.
+    pub fn bytes_in(node: &Node) -> usize {
+        match node.name {
+            b"extra" | b"extravec" => count(node.integer()).min(LENGTH_MAX) * size_of::<i32>(),
+            _ => node.children.iter().map(Self::bytes_in).fold(0, usize::saturating_add),
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(self.values())
     }
 
     pub fn values(&self) -> &[i32] {

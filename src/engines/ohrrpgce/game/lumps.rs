@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::bytes::{Bytes, text};
+use super::extra::{BYTES_MAX, Extra};
 use super::reload::Node;
 use crate::{Error, Files, Location, Result};
 
@@ -27,6 +28,7 @@ pub struct Lumps {
     path: PathBuf,
     prefix: String,
     store: Store,
+    array_bytes: usize,
 }
 
 impl Lumps {
@@ -41,7 +43,8 @@ impl Lumps {
             })?;
             Store::File(Box::new(file), index)
         };
-        let mut lumps = Self { path: path.to_owned(), prefix: String::new(), store };
+        let mut lumps =
+            Self { path: path.to_owned(), prefix: String::new(), store, array_bytes: 0 };
         let stated = text(&lumps.read("archinym.lmp")?)
             .lines()
             .next()
@@ -82,7 +85,12 @@ impl Lumps {
     /// Reads a lump in the RELOAD format, and takes from it what is wanted.
     pub fn document<T>(&mut self, name: &str, take: impl FnOnce(&Node) -> T) -> Result<T> {
         let bytes = self.read(name)?;
-        Node::parse(&bytes).map(|root| take(&root)).map_err(|why| self.error(name, &why))
+        let root = Node::parse(&bytes).map_err(|why| self.error(name, &why))?;
+        self.array_bytes = self.array_bytes.saturating_add(Extra::bytes_in(&root));
+        if self.array_bytes > BYTES_MAX {
+            return Err(self.error(name, "takes the game's arrays past the limit of 128 MiB"));
+        }
+        Ok(take(&root))
     }
 
     pub fn error(&self, name: &str, why: &str) -> Error {

@@ -228,6 +228,11 @@ impl Slice {
         }
     }
 
+    /// The size of the parts that can grow.
+    pub fn bytes(&self) -> usize {
+        self.text.len() + self.extra.bytes()
+    }
+
     fn text_size(&self) -> (i32, i32) {
         let lines = self.text.split(|&byte| byte == b'\n');
         if self[Property::Wrap] == 0 {

@@ -1,6 +1,7 @@
 //! Where slices are on the screen.
 
 use super::State;
+use super::schedule::FUEL_PER_TICK;
 use super::slices::{SliceId, fixed};
 use crate::engines::ohrrpgce::game::point::{Point, TILE};
 use crate::engines::ohrrpgce::game::slice::{Property, Shape, Slice};
@@ -146,7 +147,8 @@ impl State {
     ) -> Vec<SliceId> {
         let mut found = Vec::new();
         let mut next = self.slices.node(parent).first;
-        while let Some(id) = next {
+        // Finding an area takes a walk of its own, so one call could outlast the tick's fuel.
+        while let Some(id) = next.filter(|_| self.slices.effort.get() <= FUEL_PER_TICK as u64) {
             let slice = &self.slices[id];
             let counts = Some(id) != skipped
                 && slice[Property::Template] == 0

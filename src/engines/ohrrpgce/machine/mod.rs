@@ -8,6 +8,7 @@ mod inventory;
 pub mod keys;
 pub mod layout;
 pub mod maps;
+mod memory;
 pub mod menus;
 mod npc_moves;
 pub mod npcs;

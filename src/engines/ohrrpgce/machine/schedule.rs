@@ -79,6 +79,8 @@ pub struct Schedule {
     /// While a command runs: its fibre, and the register for its result.
     pub running: Option<(usize, Slot)>,
     pub fuel: i64,
+    /// What commands have taken since the size of the state was last added up.
+    pub fuel_since_sum: i64,
 }
 
 impl Schedule {
@@ -284,24 +286,47 @@ impl Play<'_> {
                 Stop::Command { id, result, first, count } => {
                     let arguments = commands::Arguments::new(schedule.stack.read(first, count));
                     schedule.running = Some((fibre, result));
-                    let value = commands::run(self, id, &arguments);
+                    let value = self.run_command(id, &arguments)?;
                     self.state.schedule.running = None;
                     self.state.schedule.stack.write(result, value);
                 }
             }
             let schedule = &self.state.schedule;
             if schedule.fuel < 0 {
-                let name = self.game.scripts.name(schedule.stack.top().unwrap_or_default());
-                return Err(Error::new(format!(
-                    "script `{name}` took {FUEL_PER_TICK} steps in one tick without waiting"
-                ))
-                .at(Location::part(self.game.path.clone(), format!("script {name}")))
-                .help("the game would hang here; a loop probably needs a `wait`"));
+                return Err(self
+                    .blame_script(&format!(
+                        "took {FUEL_PER_TICK} steps in one tick without waiting"
+                    ))
+                    .help("the game would hang here; a loop probably needs a `wait`"));
             }
             if schedule.fibres.len() > fibre + 1 || schedule.fibres[fibre].wait.is_some() {
                 return Ok(false);
             }
         }
+    }
+
+    /// Runs a command, which pays for its work on strings and its walks among slices.
+    fn run_command(&mut self, id: u16, arguments: &commands::Arguments) -> Result<i32> {
+        let take_effort = |state: &mut State| {
+            let efforts = [&mut state.strings.effort, &mut state.slices.effort];
+            efforts.into_iter().map(|effort| std::mem::take(effort).get() as i64).sum::<i64>()
+        };
+        // What has gathered since the last command was the game's own work.
+        take_effort(self.state);
+        let before = self.state.schedule.fuel;
+        let value = commands::run(self, id, arguments);
+        self.state.schedule.fuel -= take_effort(self.state);
+        if self.state.is_overfull_after(before - self.state.schedule.fuel) {
+            return Err(self.blame_script("took arrays and texts past the limit of 128 MiB"));
+        }
+        Ok(value)
+    }
+
+    #[cold]
+    fn blame_script(&self, deed: &str) -> Error {
+        let name = self.game.scripts.name(self.state.schedule.stack.top().unwrap_or_default());
+        Error::new(format!("script `{name}` {deed}"))
+            .at(Location::part(self.game.path.clone(), format!("script {name}")))
     }
 
     /// Traces the globals that the running script has changed so far.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::stats::whole;
 use super::walkabouts::Walkabout;
+use crate::Meter;
 use crate::engines::ohrrpgce::game::Game;
 use crate::engines::ohrrpgce::game::general::word;
 use crate::engines::ohrrpgce::game::slice::{Collection, Property, Shape, Slice};
@@ -57,6 +58,8 @@ pub struct Slices {
     lively: BTreeSet<SliceId>,
     /// The slices of heroes and NPCs, which are made only once a script has gone looking for one.
     pub walkabouts: Option<Vec<(Walkabout, i32)>>,
+    /// The links that walks of the tree have followed, for which a command pays.
+    pub effort: Meter,
 }
 
 impl Index<SliceId> for Slices {
@@ -218,19 +221,32 @@ impl Slices {
 
     /// A slice, its parent, and so on to the root.
     pub fn ancestry(&self, id: SliceId) -> impl Iterator<Item = SliceId> {
-        std::iter::successors(Some(id), |&id| self.node(id).parent)
+        self.follow(Some(id), |node| node.parent)
     }
 
     pub fn children(&self, id: SliceId) -> impl Iterator<Item = SliceId> {
-        std::iter::successors(self.node(id).first, |&id| self.node(id).next)
+        self.follow(self.node(id).first, |node| node.next)
     }
 
     pub fn child_index(&self, id: SliceId) -> usize {
-        std::iter::successors(self.node(id).previous, |&id| self.node(id).previous).count()
+        self.follow(self.node(id).previous, |node| node.previous).count()
+    }
+
+    fn follow(
+        &self,
+        first: Option<SliceId>,
+        link: impl Fn(&Node) -> Option<SliceId>,
+    ) -> impl Iterator<Item = SliceId> {
+        std::iter::successors(first, move |&id| link(self.node(id))).inspect(|_| self.effort.add(2))
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Slice> {
+        self.arena.places.iter().filter_map(|(_, node)| Some(&node.as_ref()?.slice))
     }
 
     /// The slice after this one in a walk of `root`'s tree that visits parents first.
     pub fn next_in_tree(&self, id: SliceId, root: SliceId, descends: bool) -> Option<SliceId> {
+        self.effort.add(1);
         let sibling =
             || self.ancestry(id).take_while(|&id| id != root).find_map(|id| self.node(id).next);
         self.node(id).first.filter(|_| descends).or_else(sibling)

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::State;
 use super::party::Party;
+use crate::Meter;
 use crate::engines::ohrrpgce::game::Game;
 use crate::engines::ohrrpgce::game::bytes::{At, text};
 use crate::engines::ohrrpgce::script::LAST_GLOBAL;
@@ -21,35 +22,48 @@ pub struct PlotString {
     pub bits: i32,
 }
 
-/// Only as many as the highest one in use.
 #[derive(Clone, Default)]
-pub struct Strings(Arc<Vec<PlotString>>);
+pub struct Strings {
+    /// Only as many as the highest one in use.
+    all: Arc<Vec<PlotString>>,
+    /// The work on whole texts, for which a command pays.
+    pub effort: Meter,
+}
 
 static UNUSED: PlotString = PlotString { text: Vec::new(), position: [0; 2], bits: 0 };
 
 impl Strings {
     pub fn get(&self, id: i32) -> Option<&PlotString> {
-        (0..COUNT as i32).contains(&id).then(|| self.0.at(id).unwrap_or(&UNUSED))
+        (0..COUNT as i32).contains(&id).then(|| self.all.at(id).unwrap_or(&UNUSED))
     }
 
     pub fn get_mut(&mut self, id: i32) -> Option<&mut PlotString> {
         self.get(id)?;
-        let strings = Arc::make_mut(&mut self.0);
+        let strings = Arc::make_mut(&mut self.all);
         strings.resize_with(strings.len().max(id as usize + 1), PlotString::default);
         strings.at_mut(id)
     }
 
+    /// A text, for work that takes as long as the text is.
     pub fn text(&self, id: i32) -> Option<&[u8]> {
-        Some(&self.get(id)?.text)
+        let text = &self.get(id)?.text;
+        self.charge(text.len());
+        Some(text)
+    }
+
+    pub fn charge(&self, bytes: usize) {
+        self.effort.add(bytes as u64 / 8);
     }
 
     pub fn set(&mut self, id: i32, text: Vec<u8>) -> Option<()> {
+        self.charge(text.len());
         let string = self.get_mut(id)?;
         (text.len() <= LENGTH_MAX).then(|| string.text = text)
     }
 
     /// Returns the new length.
     pub fn append(&mut self, id: i32, more: &[u8]) -> Option<i32> {
+        self.charge(more.len());
         let text = &mut self
             .get_mut(id)
             .filter(|string| string.text.len() + more.len() <= LENGTH_MAX)?
@@ -59,7 +73,7 @@ impl Strings {
     }
 
     pub fn all(&self) -> impl Iterator<Item = &[u8]> {
-        self.0.iter().map(|string| &string.text[..])
+        self.all.iter().map(|string| &string.text[..])
     }
 }
 

@@ -9,7 +9,8 @@ use crate::{Error, Result};
 
 /// The game reads this much of a tag's row.
 const TAG_ROW_BYTES: usize = 127;
-/// The triggers of all tags' chains together. Tags that share a long chain each own a copy.
+/// The triggers of all tags' chains together, with their events and actions. Tags
+/// that share a long chain each own a copy.
 const CHAINED_MAX: usize = 2_000_000;
 
 fn tag_fields(value: &str) -> impl Iterator<Item = &str> {
@@ -227,9 +228,15 @@ impl Loader<'_> {
                 self.dangling(row.key, row.line, &who, "trigger", name);
             }
             self.chain(tag, head)?;
-            chained += self.program.tags[tag].chain.len();
+            chained += self
+                .program
+                .chain(tag)
+                .map(|link| 1 + link.events.len() + link.actions.len())
+                .sum::<usize>();
             if chained > CHAINED_MAX {
-                let why = format!("the tags' chains hold more than {CHAINED_MAX} triggers in all");
+                let why = format!(
+                    "the tags hold more than {CHAINED_MAX} triggers, events and actions in all"
+                );
                 return Err(Error::new(why).at(self.program.at(row.line)));
             }
         }
