@@ -108,7 +108,7 @@ fn init_follows_a_chain_longer_than_one_plan() {
         all.vehicle("Nod", &format!("Link{n}"))
     };
     let project = Project::new();
-    project.write("mission.map", (0..70).rfold(mission(), link).at(1, "Go", "53:Link0").text);
+    project.write("mission.map", (0..70).rfold(mission(), link).at(1, "Start", "53:Link0").text);
     let report = run(&project, "init mission.map --dry-run --json --budget 0.1");
     let report: Value = serde_json::from_str(&report.has(0, &[]).out).unwrap();
     assert_eq!(report["fired"], 71, "{report:#}");
