@@ -116,7 +116,10 @@ mod testing;
 mod text;
 mod trace;
 
-pub use analysis::check::{Check, Checked, Difference, Pass, Verdict};
+pub use analysis::check::{Check, Pass};
+// For this crate's tests and benchmarks. A game prints a `Check`, or reads it as JSON.
+#[doc(hidden)]
+pub use analysis::check::{Checked, Verdict};
 pub use engine::{
     Catalog, Engine, Explore, Files, Finding, Footprint, Imported, Meter, Panel, Rate, Reorder,
     Save, Saves, Scene, Setup, Snapshot, State, Step, Trigger, View,

@@ -26,7 +26,7 @@ impl Rate {
     }
 
     /// The game time at which a tick begins.
-    pub fn time_of(self, tick: u64) -> Duration {
+    pub(crate) fn time_of(self, tick: u64) -> Duration {
         let micros = tick.saturating_mul(1000 * u64::from(self.millis)) / u64::from(self.ticks);
         Duration::from_micros(micros)
     }

@@ -9,7 +9,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-pub use difference::Difference;
+use difference::Difference;
 use reruns::{Baseline, Elsewhere};
 
 use crate::replay::{Script, guarded};
@@ -86,11 +86,13 @@ impl Checked {
     }
 }
 
-/// What the self-test found in one recording. It displays as a report.
+/// What the self-test found in one recording. It displays as a report, and serializes to the
+/// `passes` of `check --json`.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Check {
     /// Each pass that was asked for.
+    #[doc(hidden)]
     pub passes: Vec<Checked>,
 }
 
