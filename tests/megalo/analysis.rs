@@ -77,6 +77,13 @@ fn lint_accepts(#[case] source: &str) {
     assert_eq!(findings(&game(source)), [""; 0]);
 }
 
+#[test]
+fn lint_finds_a_string_that_is_not_utf_8_and_lets_a_comment_be() {
+    let findings = |source: &[u8]| findings(&crate::file("game.txt", source));
+    assert_eq!(findings(b"trigger team action print_variable \"caf\xE9\" end"), ["encoding team"]);
+    assert_eq!(findings(b"; caf\xE9\ntrigger team end"), [""; 0]);
+}
+
 #[cfg(feature = "cli")]
 mod commands {
     use crate::{VARIABLES, assert_contains};
@@ -114,6 +121,16 @@ mod commands {
             "`if b greater_than 3` failed: b is 0",
         );
         assert_contains(&run(CHAIN, "", "why play.play blast"), "t is at 2 s and stopped");
+    }
+
+    #[test]
+    fn why_names_the_turn_that_held_and_not_one_that_failed() {
+        let source = "trigger player clear
+            condition player_died current_player any action set a = 0 end";
+        assert_contains(
+            &run(source, "5 die(player: 2)", "why play.play clear"),
+            "for player[2], its conditions held, but it changed nothing",
+        );
     }
 
     #[test]

@@ -53,6 +53,13 @@ fn all_errors_come_in_one_run_each_with_its_line() {
 #[case("action for_each player", "this `trigger` has no `end`")]
 #[case("end", "this `end` closes nothing")]
 #[case("begin interval 5 end", "`interval` belongs directly in a trigger")]
+#[case("// Score.", "a comment starts with `;`")]
+#[case("else", "there is no `else`")]
+#[case("action print_variable “hello there”", "straight double quotes")]
+#[case("action hud_post_message everyone \"Go\"", "or `none`, goes before")]
+#[case("condition if a not equal_to 1", "`not_equal_to` is one word")]
+#[case("action set o = p.body", "a player stands for their body")]
+#[case("action timer_set_rate t a", "it cannot be a variable")]
 #[case("temporary timer x 0", "expected the type of a temporary")]
 fn a_bad_statement_is_explained(#[case] statements: &str, #[case] error: &str) {
     let text = general(statements).error();
@@ -69,6 +76,12 @@ fn a_bad_statement_is_explained(#[case] statements: &str, #[case] error: &str) {
 )]
 #[case("string_table english x \"\" x \"\" end", "`x` already has a string in english")]
 #[case("game_options override score_to_win_rund 5 end", "did you mean `score_to_win_round`?")]
+#[case("declare global.number[0] with network priority low", "ReachVariantTool's language")]
+#[case(
+    "trigger team action set x = 1 end variables global\nlocal number x 0 end",
+    "must come before its first use"
+)]
+#[case("include \"\"", "game.txt:10: the included file `` is missing")]
 #[case("triger general end", "did you mean `trigger`?")]
 fn a_bad_element_is_explained(#[case] source: &str, #[case] error: &str) {
     assert_contains(&game(source).error(), error);

@@ -163,6 +163,16 @@ fn a_derived_file_keeps_its_bases_logic_and_changes_its_options() {
 }
 
 #[test]
+fn a_derived_file_can_repeat_its_bases_strings_loadouts_and_includes() {
+    let names = "string_table english title \"A\" end loadout scout end";
+    let derived = bare(&format!("base \"parent.mglo\" {names} include \"long.txt\""))
+        .with_file("parent.txt", format!("include \"long.txt\" {names} {PARENT}"))
+        .with_file("long.txt", "game_options override round_count 20 end");
+    assert_eq!(derived.number("a"), 21);
+    assert!(derived.replay().catalog().unwrap().lint().is_empty());
+}
+
+#[test]
 fn a_base_comes_first_and_must_exist() {
     assert_contains(
         &bare("constants end\nbase \"parent.mglo\"").with_file("parent.txt", PARENT).error(),

@@ -148,8 +148,18 @@ fn edits_that_cannot_matter_change_no_event() {
 
 #[test]
 fn a_trigger_is_labelled_by_its_comment_or_else_by_what_it_does() {
-    let replay = game("\n; *** Did we score? ***\n; More.\ntrigger team\nend\ntrigger general action set a = 1 action end_round end").replay();
+    let replay = game(
+        ";*********
+         ;* Did we score? *
+         ; More.
+         trigger team ; Less.
+         end
+         trigger player action print_variable \";\" ; Beside
+         end
+         trigger general action set a = 1 action end_round end",
+    )
+    .replay();
     let labels: Vec<_> =
         replay.catalog().unwrap().triggers().into_iter().map(|trigger| trigger.label).collect();
-    assert_eq!(labels, ["Did we score?", "general: end_round"]);
+    assert_eq!(labels, ["Did we score?", "Beside", "general: end_round"]);
 }

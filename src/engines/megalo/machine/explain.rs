@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::journal::{Sort, Turn};
 use super::{Machine, Runaway, World};
 use crate::engines::megalo::program::actions::Fact;
-use crate::engines::megalo::program::layout::{self, NONE};
+use crate::engines::megalo::program::layout::{self, Handle, NONE};
 use crate::engines::megalo::program::words::DEATHS;
 use crate::engines::megalo::program::{
     Action, Asks, Base, Block, Condition, Does, Ref, Statement, Trigger, Type, When,
@@ -24,6 +24,7 @@ pub struct Reasons<'a> {
     /// How many tests have held on the way to the present statement.
     passed: usize,
     bodies_run: usize,
+    /// A test has failed in the present turn.
     has_failed: bool,
     /// What the present turn has read on its way, and the same for turns that changed something.
     path: Vec<Read<'a>>,
@@ -46,7 +47,7 @@ impl<'a> Reasons<'a> {
     pub fn begin(&mut self, trigger: &'a Trigger, trace: &Trace) {
         self.watched = trace.watches(&trigger.subject).then_some(trigger);
         self.wanted = self.explaining || self.watched.is_some();
-        (self.bodies_run, self.has_failed) = (0, false);
+        self.bodies_run = 0;
     }
 
     pub fn name_causes(&self, turn: Turn, when: When, mut fire: Emitted) {
@@ -87,7 +88,9 @@ impl<'a> Machine<'a> {
     #[inline(never)]
     pub(super) fn explained_body(&mut self, block: &'a Block) -> Result<(), Runaway> {
         let (passed, path) = (self.reasons.passed, self.reasons.path.len());
+        let is_turn = self.depth == 1;
         self.reasons.bodies_run += 1;
+        self.reasons.has_failed &= !is_turn;
         for (position, statement) in block.statements.iter().enumerate() {
             let written = self.world.journal.writes.len();
             if !self.statement(statement)? {
@@ -104,6 +107,9 @@ impl<'a> Machine<'a> {
                 }
                 Statement::Block(_) => {}
             }
+        }
+        if is_turn && !self.reasons.has_failed {
+            self.explain_no_change();
         }
         self.reasons.passed = passed;
         self.reasons.path.truncate(path);
@@ -178,30 +184,27 @@ impl<'a> Machine<'a> {
         let (world, instance) = (&*self.world, self.turn.instance);
         self.trace.miss(&trigger.subject, closeness as u8, || {
             let failures: Vec<_> = group.iter().map(|condition| world.failure(condition)).collect();
-            let whose = if instance == NONE {
-                String::new()
-            } else {
-                format!("for {}, ", world.handle_name(instance))
-            };
             let line =
                 group[0].location.line.map_or(String::new(), |line| format!(" (line {line})"));
-            format!("{whose}{}{line}", failures.join("; and "))
+            format!("{}{}{line}", world.whose(instance), failures.join("; and "))
+        });
+    }
+
+    /// Every test of a turn held. This is a miss only if the turn has nothing to show.
+    fn explain_no_change(&mut self) {
+        let Some(trigger) = self.reasons.watched else { return };
+        let (world, instance) = (&*self.world, self.turn.instance);
+        self.trace.miss(&trigger.subject, 95, || {
+            format!("{}its conditions held, but it changed nothing", world.whose(instance))
         });
     }
 
     #[inline]
-    pub(super) fn explain_no_effect(&mut self, trigger: &Trigger) {
-        if self.reasons.watched.is_none() {
-            return;
-        }
-        if self.reasons.bodies_run == 0 {
+    pub(super) fn explain_no_turn(&mut self, trigger: &Trigger) {
+        if self.reasons.watched.is_some() && self.reasons.bodies_run == 0 {
             let kind = self.program.loop_name(self.program.blocks[trigger.block].each);
             self.trace
                 .miss(&trigger.subject, 5, || format!("the match has no `{kind}` to run it for"));
-        } else if !self.reasons.has_failed {
-            self.trace.miss(&trigger.subject, 95, || {
-                "its conditions held, but it changed nothing".into()
-            });
         }
     }
 
@@ -223,6 +226,13 @@ impl<'a> Machine<'a> {
 }
 
 impl World {
+    fn whose(&self, instance: Handle) -> String {
+        match instance {
+            NONE => String::new(),
+            _ => format!("for {}, ", self.handle_name(instance)),
+        }
+    }
+
     /// A failed condition, and the values that failed it.
     fn failure(&self, condition: &Condition) -> String {
         let is_literal = |reference: &&Ref| {

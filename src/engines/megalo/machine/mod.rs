@@ -161,7 +161,7 @@ impl<'a> Machine<'a> {
         }
         self.reasons.begin(trigger, self.trace);
         let ran = self.block(&self.program.blocks[trigger.block]);
-        self.explain_no_effect(trigger);
+        self.explain_no_turn(trigger);
         ran.map_err(|Runaway| {
             let what = match self.depth > DEPTH_MAX {
                 true => format!("calls itself more than {DEPTH_MAX} deep"),

@@ -69,7 +69,7 @@ pub(super) struct Oddity {
 pub(super) struct Trigger {
     pub subject: String,
     pub name: Option<String>,
-    /// The author's comment above it.
+    /// The author's comment on it.
     pub comment: Option<String>,
     pub when: When,
     /// It runs once in so many seconds.

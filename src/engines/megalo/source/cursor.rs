@@ -105,13 +105,16 @@ impl Cursor {
         self.peek().is_none_or(|token| token.starts_line && token.is_any(&ELEMENTS))
     }
 
-    /// The comment on the line above a token, if it says anything.
-    pub fn comment_above(&self, token: &Token) -> Option<String> {
-        let above = self.lines[..token.line as usize - 1].iter().rev();
-        let first = above.map_while(|line| line.trim().strip_prefix(';')).last()?;
-        let comment =
-            first.trim_matches(|letter: char| letter.is_whitespace() || ";*-=".contains(letter));
-        (!comment.is_empty()).then(|| comment.chars().take(80).collect())
+    /// The first line that says anything of the comment above a token, or else the one beside it.
+    pub fn comment_on(&self, token: &Token) -> Option<String> {
+        let (before, from) = self.lines.split_at(token.line as usize - 1);
+        let above: Vec<_> =
+            before.iter().rev().map_while(|line| line.trim().strip_prefix(';')).collect();
+        let code = &self.tokens[..self.tokens.partition_point(|next| next.line <= token.line)];
+        let beside = code.last().map(|last| &from[0][last.span.end..]);
+        let is_border = |letter: char| letter.is_whitespace() || ";*-=#/_~".contains(letter);
+        let mut lines = above.into_iter().rev().chain(beside).map(|it| it.trim_matches(is_border));
+        lines.find(|line| !line.is_empty()).map(|line| line.chars().take(80).collect())
     }
 
     /// A string as it was typed, since the backslashes of a path are not escapes.
@@ -132,7 +135,24 @@ impl Cursor {
     pub fn unexpected(&self, token: &Token, what: impl Display) -> Error {
         let found =
             if token.kind == Kind::Text { "a string".into() } else { format!("`{}`", token.text) };
-        self.error(token, format_args!("expected {what}, found {found}"))
+        advise(self.error(token, format_args!("expected {what}, found {found}")), token)
+    }
+
+    /// As [`unknown`](Self::unknown), for a variable, which may be declared too late.
+    pub fn undeclared(&self, token: &Token, known: Vec<&str>) -> Error {
+        let declares = |words: &&[Token]| {
+            words[0].starts_line
+                && words[0].is_any(&["local", "networked", "networked_high"])
+                && words[2].text == token.text
+        };
+        let error = self.unknown(token, "name", known);
+        match self.tokens[self.position..].windows(3).find(declares) {
+            Some(later) => error.help(format_args!(
+                "it is declared on line {}; a declaration must come before its first use",
+                later[0].line
+            )),
+            None => error,
+        }
     }
 
     pub fn unknown(
@@ -141,7 +161,25 @@ impl Cursor {
         what: &str,
         known: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Error {
-        self.error(token, format_args!("unknown {what} `{}`", token.text))
-            .suggest(&token.text, known)
+        let error = self.error(token, format_args!("unknown {what} `{}`", token.text));
+        advise(error, token).suggest(&token.text, known)
+    }
+}
+
+/// Adds help for a habit from another language, or from a word processor.
+fn advise(error: Error, token: &Token) -> Error {
+    let starts = |signs: &[&str]| {
+        token.kind == Kind::Bad && signs.iter().any(|sign| token.text.starts_with(sign))
+    };
+    if starts(&["//", "/*", "#", "--"]) {
+        error.help("a comment starts with `;`")
+    } else if starts(&["“", "”", "„", "«", "‘", "'"]) {
+        error.help("a string goes between straight double quotes: \"like this\"")
+    } else if token.is_any(&["else", "elseif"]) {
+        error.help("there is no `else`: give each case a `begin` block, with its own conditions")
+    } else if token.starts_line && token.is_any(&["declare", "alias", "for", "on", "do"]) {
+        error.help("ReachVariantTool's language is not read: use the `.bin` that it saves")
+    } else {
+        error
     }
 }

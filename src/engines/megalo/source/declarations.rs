@@ -126,6 +126,10 @@ impl Compiler<'_> {
         let name = self.cursor.name()?;
         let declared = list(self).len();
         let is_repeat = list(self).iter().any(|known| **known == *name.text);
+        if is_repeat && self.derived {
+            // It replaces the base's.
+            return Ok(());
+        }
         self.note_repeat(&name, is_repeat);
         match self.room(&name, declared, most, what) {
             Ok(()) => list(self).push((*name.text).into()),

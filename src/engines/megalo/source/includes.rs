@@ -62,6 +62,10 @@ impl Compiler<'_> {
         self.open_files.last().and_then(beside).or_else(|| self.open_files.first().and_then(beside))
     }
 
+    fn find_file(&self, name: &str) -> Option<PathBuf> {
+        self.find(name).filter(|path| !self.files.is_folder(path))
+    }
+
     fn read_source(&mut self, token: &Token, path: &Path) -> Result<()> {
         let wanted = identity(path);
         if let Some(start) = self.open_files.iter().position(|open| identity(open) == wanted) {
@@ -85,7 +89,7 @@ impl Compiler<'_> {
 
     pub(super) fn include(&mut self, required: bool) -> Result<()> {
         let token = self.cursor.of_kind(Kind::Text, "a path in quotes")?;
-        match self.find(&self.cursor.raw(&token)) {
+        match self.find_file(&self.cursor.raw(&token)) {
             Some(path) => self.read_source(&token, &path),
             None if required => Err(self.missing(&token, "included")),
             None => Ok(()),
@@ -101,15 +105,18 @@ impl Compiler<'_> {
                 .error(keyword, "`base` must come first in its file, and only once"));
         }
         let name = self.cursor.raw(&token);
-        let source = self.find(&Path::new(&name).with_extension("txt").to_string_lossy());
+        let source = self.find_file(&Path::new(&name).with_extension("txt").to_string_lossy());
         let source = source.filter(|path| identity(path) != identity(&self.cursor.file));
-        let read = match (source, self.find(&name)) {
+        let read = match (source, self.find_file(&name)) {
             (Some(path), _) => self.read_source(&token, &path),
             (None, Some(path)) => (self.files.read(&path))
                 .and_then(|bytes| compiled::decode(&path, &bytes, self.program.version))
                 .map(|program| self.program = program),
             (None, None) => Err(self.missing(&token, "base")),
         };
+        // A compiled base keeps no symbols or includes, so a derived file may repeat them.
+        self.strings.values_mut().for_each(|(_, languages)| *languages = 0);
+        self.read_files.clear();
         self.derived = true;
         read
     }

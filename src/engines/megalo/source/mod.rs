@@ -191,28 +191,27 @@ impl Compiler<'_> {
     /// Reports the one thing that takes a count past its limit.
     fn limit(&mut self, token: &Token, count: usize, most: usize, what: &str) {
         if count == most + 1 {
-            let version = self.program.version;
-            self.report(
-                self.cursor
-                    .error(token, format_args!("too many {what}: version {version} allows {most}")),
-            );
+            self.report(self.too_many(token, most, what));
         }
     }
 
     /// As [`limit`](Self::limit), for declarations, of which each one past the limit is refused.
     fn room(&self, token: &Token, count: usize, most: usize, what: &str) -> Result<()> {
-        if count < most {
-            return Ok(());
-        }
+        if count < most { Ok(()) } else { Err(self.too_many(token, most, what)) }
+    }
+
+    fn too_many(&self, token: &Token, most: usize, what: &str) -> Error {
         let version = self.program.version;
-        Err(self
-            .cursor
-            .error(token, format_args!("too many {what}: version {version} allows {most}")))
+        self.cursor.error(token, format_args!("too many {what}: version {version} allows {most}"))
     }
 
     fn use_string(&mut self, token: &Token, text: &Arc<str>) {
         if !text.is_empty() && self.used_strings.insert(text.clone()) {
             self.limit(token, self.used_strings.len(), STRINGS_MAX, "strings");
+            if text.contains(char::REPLACEMENT_CHARACTER) {
+                let message = format!("{text:?} has lost letters: its file is not in UTF-8");
+                self.oddity("encoding", token, message, "save that file as UTF-8");
+            }
         }
     }
 

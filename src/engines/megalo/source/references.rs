@@ -7,7 +7,7 @@ use super::Compiler;
 use super::lexer::{Kind, Token};
 use crate::Result;
 use crate::engines::megalo::program::reference::CLOCKS;
-use crate::engines::megalo::program::words::{TEAMS, Words};
+use crate::engines::megalo::program::words::{SOUNDS, TEAMS, Words};
 use crate::engines::megalo::program::{
     Base, Builtin, Context, Member, Ref, Scope, Type, Version, When,
 };
@@ -34,8 +34,13 @@ impl Compiler<'_> {
         match token.kind {
             Kind::Integer => (token.text.parse::<i16>().map(i32::from))
                 .map_err(|_| self.cursor.error(token, "a number must be from -32768 to 32767")),
-            Kind::Word => (self.constant(token))
-                .ok_or_else(|| self.cursor.unknown(token, "constant", self.constants.keys())),
+            Kind::Word => self.constant(token).ok_or_else(|| {
+                if self.own_names().iter().any(|(name, _)| *name == &*token.text) {
+                    let error = self.cursor.unexpected(token, "a number or a constant");
+                    return error.help("this is fixed when compiled, so it cannot be a variable");
+                }
+                self.cursor.unknown(token, "constant", self.constants.keys())
+            }),
             _ => Err(self.cursor.unexpected(token, "a whole number")),
         }
     }
@@ -85,7 +90,15 @@ impl Compiler<'_> {
             } else {
                 error
             };
-            error.suggest(&token.text, names)
+            match &*token.text.to_ascii_lowercase() {
+                "not" if self.cursor.peek_is("equal_to") => {
+                    error.help("`not_equal_to` is one word")
+                }
+                _ if token.kind == Kind::Text && std::ptr::eq(words, &SOUNDS) => {
+                    error.help("a sound's name, or `none`, goes before a message's text")
+                }
+                _ => error.suggest(&token.text, names),
+            }
         })
     }
 
@@ -172,6 +185,9 @@ impl Compiler<'_> {
             let error = self
                 .cursor
                 .error(&field, format_args!("{} has no `{}`", ty.with_article(), field.text));
+            if ty == Type::Player && field.is("body") {
+                return Err(error.help("where an object is wanted, a player stands for their body"));
+            }
             return Err(
                 error.suggest(&field.text, self.members(ty).into_iter().map(|(name, _)| name))
             );
@@ -233,7 +249,7 @@ impl Compiler<'_> {
                     .map(|(name, _)| *name)
                     .chain(self.constants.keys().map(String::as_str));
                 let known: Vec<_> = known.chain(language_names().map(|(name, _)| name)).collect();
-                Err(self.cursor.unknown(token, "name", known))
+                Err(self.cursor.undeclared(token, known))
             }
         }
     }

@@ -48,7 +48,7 @@ impl Compiler<'_> {
         self.program.triggers.push(Trigger {
             subject: String::new(),
             name,
-            comment: self.cursor.comment_above(keyword),
+            comment: self.cursor.comment_on(keyword),
             when,
             interval: self.nesting.interval.take(),
             block,
