@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use foldhash::HashMap;
 
+use crate::engine::catalog::stem;
 use crate::event::word::Word;
 use crate::text::Plain;
 use crate::{Catalog, Error, Event, Kind, Location, Result, Trigger};
@@ -86,16 +87,18 @@ impl<'a> Names<'a> {
         }
     }
 
-    /// The subject of the listed trigger that has this subject or label, in any letter case.
+    /// The subject of the listed trigger that has this subject or label, in any letter case. The
+    /// hash of a `stem#hash` can be left out.
     pub fn find(&self, name: &str) -> Result<Option<&str>> {
         if let Some(trigger) = self.trigger(name) {
             return Ok(Some(&trigger.subject));
         }
         let folded = name.to_lowercase();
-        let tests: [&dyn Fn(&Trigger) -> bool; 3] = [
+        let tests: [&dyn Fn(&Trigger) -> bool; 4] = [
             &|trigger| trigger.label == name,
             &|trigger| trigger.subject.to_lowercase() == folded,
             &|trigger| trigger.label.trim().to_lowercase() == folded,
+            &|trigger| stem(&trigger.subject).is_some_and(|stem| stem.to_lowercase() == folded),
         ];
         for test in tests {
             let found = self.triggers.iter().filter(|trigger| test(trigger));

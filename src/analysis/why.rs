@@ -149,6 +149,10 @@ pub(crate) fn why(script: &Script, name: &str, asked: Option<u64>) -> Result<Ans
         misses.extend(nearest.filter(is_nearer));
         findings = catalog.map(|catalog| catalog.lint()).unwrap_or_default();
         findings.retain(|finding| finding.subject == subject);
+        // The other findings may be about anything, so they are a last resort.
+        if !misses.is_empty() || findings.iter().any(|finding| finding.dead) {
+            findings.retain(|finding| finding.dead);
+        }
     }
     Ok(Answer {
         subject: subject.to_owned(),

@@ -6,6 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::tally::{Alone, SubjectTally, Tally};
 use super::{Change, Class, Frames, Open};
+use crate::engine::catalog::stem;
 use crate::event::codec::{self, Frame};
 use crate::{Kind, Result};
 
@@ -14,11 +15,6 @@ use crate::{Kind, Result};
 pub(crate) struct Rosters {
     pub old: Option<BTreeSet<String>>,
     pub new: Option<BTreeSet<String>>,
-}
-
-/// The part of `stem#hash` that an edit leaves as it was.
-fn stem(subject: &str) -> Option<&str> {
-    subject.split_once('#').map(|(stem, _)| stem)
 }
 
 /// What two subjects must share to be one, from the strongest evidence to the weakest.

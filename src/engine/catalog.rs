@@ -56,6 +56,11 @@ impl Trigger {
     }
 }
 
+/// The part of `stem#hash` that an edit leaves as it was.
+pub(crate) fn stem(subject: &str) -> Option<&str> {
+    subject.split_once('#').map(|(stem, _)| stem)
+}
+
 /// Something wrong with a trigger.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Finding {

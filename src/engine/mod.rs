@@ -1,7 +1,7 @@
 //! What a game implements to run under the harness.
 
 mod capabilities;
-mod catalog;
+pub(crate) mod catalog;
 pub(crate) mod erased;
 pub(crate) mod files;
 mod flat;

@@ -124,6 +124,21 @@ mod commands {
     }
 
     #[test]
+    fn why_leaves_out_findings_that_are_not_the_reason() {
+        let why = run(CHAIN, "", "why play.play never");
+        assert!(why.contains("nearest miss") && !why.contains("trigger-name"), "{why}");
+    }
+
+    #[test]
+    fn an_unnamed_trigger_can_be_named_by_its_kind() {
+        let one = "trigger host_migration\n action set a = 1 end\n";
+        let why = run(one, "5 host_migration", "why play.play host_migration");
+        assert_contains(&why, "fires on tick 5");
+        let two = "trigger general\n action set a = 1 end\ntrigger general\n action set b = 1 end";
+        assert_contains(&run(two, "", "why play.play general"), "2 triggers are called `general`");
+    }
+
+    #[test]
     fn why_names_the_turn_that_held_and_not_one_that_failed() {
         let source = "trigger player clear
             condition player_died current_player any action set a = 0 end";
