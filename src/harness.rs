@@ -17,6 +17,10 @@ use crate::{Engine, Error, Event, Files, Location, Recording, Replay, Result, Se
 /// are usually close together.
 const LOADED_MAX: usize = 64;
 
+/// How to add an engine, for the help on an unknown one.
+const OWN_PROGRAM: &str =
+    if cfg!(feature = "process") { "; a program of your own goes in tickproof.toml" } else { "" };
+
 /// An engine's name, and what it loaded.
 type Loaded = (String, Arc<Shared>);
 
@@ -96,15 +100,21 @@ impl Harness {
                 .find(|model| model.about().name.eq_ignore_ascii_case(name))
                 .ok_or_else(|| {
                     let error = Error::new(format!("there is no engine `{name}`"));
-                    recording.locate(error.help(known()).suggest(name, &names))
+                    let help = format!("{}{OWN_PROGRAM}", known());
+                    recording.locate(error.help(help).suggest(name, &names))
                 }),
             (None, [only]) => Ok(only),
             (None, models) => models.iter().rfind(is_for_content).ok_or_else(|| {
-                let error = match &content {
-                    Some(content) => Error::in_file(content, "no engine takes this kind of file"),
-                    None => recording.locate(Error::new("no engine and no content are named")),
+                let (error, help) = match &content {
+                    Some(file) => {
+                        (Error::in_file(file, "no engine takes this kind of file"), "one")
+                    }
+                    None => (
+                        recording.locate(Error::new("no content and no engine are named")),
+                        "a map, game or gametype, or an engine",
+                    ),
                 };
-                error.help(format!("name one with `--engine` or `engine:`; {}", known()))
+                error.help(format!("name {help} with `--engine` or `engine:`; {}", known()))
             }),
         }?;
         model.connect().map(|()| model)

@@ -66,7 +66,7 @@ static const char *serve(struct lift *lift, const char *request) {
     if (is(request, "hello")) {
         puts("{\"ok\":{\"protocol\":1,\"engine\":\"lift\",\"rate\":10,"
              "\"inputs\":{\"call\":[\"floor\"]},\"settings\":[\"floors\"],"
-             "\"can\":[\"state\",\"snapshots\",\"saves\"]}}");
+             "\"can\":[\"state\",\"snapshots\",\"saves\",\"candidates\"]}}");
     } else if (is(request, "start")) {
         lift->floors = number(request, "floors", 5);
         if (lift->floors < 2 || lift->floors > 30) return "`floors` must be from 2 to 30";
@@ -89,6 +89,8 @@ static const char *serve(struct lift *lift, const char *request) {
         lift->door = number(request, "door", 0);
         lift->travel = number(request, "travel", 0);
         puts("{\"ok\":true}");
+    } else if (is(request, "candidates")) {
+        printf("{\"ok\":[\"call(floor: 0)\",\"call(floor: %ld)\"]}\n", lift->floors - 1);
     } else if (is(request, "flush")) {
         fflush(stdout);
     } else {

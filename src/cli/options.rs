@@ -42,6 +42,11 @@ impl RunOptions {
         }))
     }
 
+    /// With no path, a run of an engine that takes no content.
+    pub fn open_if_any(&self, path: Option<&Path>) -> Result<Recording> {
+        path.map_or_else(|| Ok(self.apply(Recording::new())), |path| self.open(path))
+    }
+
     pub fn apply(&self, mut recording: Recording) -> Recording {
         recording.engine = self.engine.clone().or(recording.engine);
         recording.seed = self.seed.unwrap_or(recording.seed);

@@ -52,7 +52,7 @@ pub(crate) fn files(made: &[Made], kept: usize, is_dry_run: bool) -> String {
     }
 }
 
-pub(crate) fn ending(faults: &[Stopped], content: &Path, is_dry_run: bool) -> String {
+pub(crate) fn ending(faults: &[Stopped], content: Option<&Path>, is_dry_run: bool) -> String {
     let mut text = String::new();
     for Stopped { error, recording } in faults {
         text += &format!("\n{} {error}\n", paint(BAD, "fault"));
@@ -62,7 +62,8 @@ pub(crate) fn ending(faults: &[Stopped], content: &Path, is_dry_run: bool) -> St
         }
     }
     if !is_dry_run {
-        let (content, verify) = (style::path(content), style::command(["verify"]));
+        let (content, verify) =
+            (content.map_or("the game".into(), style::path), style::command(["verify"]));
         text += &format!("\nAfter your next edit to {content}, run `{verify}`.\n");
     }
     text

@@ -65,6 +65,20 @@ fn two_lifts() -> Project {
 }
 
 #[test]
+fn an_engine_with_no_content_is_inspected_and_explored() {
+    let project = two_lifts();
+    std::fs::remove_file(project.path().join("recordings/a.play")).unwrap();
+    let listed = project.json("inspect --engine lift --json", 0);
+    assert_eq!(listed["triggers"][1]["subject"], "close_door");
+    assert_eq!(project.json("init --engine lift --budget 0.5 --json", 0)["fired"], 2);
+    project.run("verify recordings/lift", 0);
+    project.run("verify --engine-command ./lift23", 1);
+    assert!(project.run("init --engine lift --budget 0.5", 0).contains("nothing to add"));
+    assert!(project.run("init", 2).contains("no content and no engine are named"));
+    assert!(project.run("inspect --engine oven", 2).contains("tickproof.toml"));
+}
+
+#[test]
 fn a_flag_or_a_variable_overrides_the_configuration() {
     let project = two_lifts();
     project.run("bless", 0);

@@ -1,5 +1,6 @@
 //! `init`: makes a suite by exploring the content.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
@@ -30,8 +31,8 @@ Examples:
   tickproof init game.rpg --budget 60
   tickproof init slayer.txt --set players=8 --dry-run --all")]
 pub(crate) struct Init {
-    /// A mission, a gametype or a game
-    content: PathBuf,
+    /// A mission, a gametype or a game; left out for an engine that takes none
+    content: Option<PathBuf>,
 
     #[command(flatten)]
     budget: BudgetOption,
@@ -66,18 +67,17 @@ struct Report<'a> {
 
 impl Init {
     pub(super) fn run(self, harness: &Harness) -> Result<Exit> {
-        if Form::of(&self.content).is_some() {
-            return Err(Error::in_file(
-                &self.content,
-                "this is a recording, and `init` takes content",
-            ));
+        let content = self.content.as_deref();
+        if let Some(file) = content.filter(|file| Form::of(file).is_some()) {
+            return Err(Error::in_file(file, "this is a recording, and `init` takes content"));
         }
-        let base = self.run.open(&self.content)?;
+        let base = self.run.open_if_any(content)?;
+        let engine = &harness.model(&base)?.about().name;
         if self.random {
             output::json(&explore::play_at_random(harness, &base, self.budget.get())?)?;
             return Ok(Exit::Clean);
         }
-        let (mut recordings, fired) = self.existing(harness);
+        let (mut recordings, fired) = self.existing(harness, engine);
         let explored = self.budget.spend(|budget, progress| {
             let fired = (!recordings.is_empty()).then_some(&fired[..]);
             explore::explore(harness, &base, fired, budget, progress)
@@ -88,7 +88,8 @@ impl Init {
         }
 
         let kept = recordings.len();
-        let stem = slug(&self.content.file_stem().unwrap_or_default().to_string_lossy());
+        let stem =
+            slug(&content.and_then(Path::file_stem).map_or(engine.into(), OsStr::to_string_lossy));
         let mut made = Vec::new();
         for Found { name, recording, firsts } in explored.found {
             let file = free_name(&Path::new(RECORDINGS).join(&stem), &name, &recordings);
@@ -121,19 +122,20 @@ impl Init {
         } else {
             output::text(init::files(&made, kept, self.dry_run))?;
             output::text(report::render(&coverage[0], if self.all { usize::MAX } else { 4 }))?;
-            output::text(init::ending(&faults, &self.content, self.dry_run))?;
+            output::text(init::ending(&faults, content, self.dry_run))?;
         }
         Ok(Exit::Clean)
     }
 
     /// The suite's recordings of this content, and the subjects that they fire. One that no longer
     /// plays fires nothing, and is left for `verify` to report.
-    fn existing(&self, harness: &Harness) -> (Vec<Recording>, Vec<String>) {
-        let content = resolved(&self.content);
+    fn existing(&self, harness: &Harness, engine: &str) -> (Vec<Recording>, Vec<String>) {
+        let content = self.content.as_deref().map(resolved);
         let cases = Suite::find(&[]).map(|suite| suite.cases).unwrap_or_default();
         let played = progress::each("replaying", &cases, |case| {
             let recording = case.open().ok()?;
-            (resolved(&recording.content_path()?) == content).then_some(())?;
+            (recording.content_path().as_deref().map(resolved) == content).then_some(())?;
+            (harness.model(&recording).ok()?.about().name == engine).then_some(())?;
             let fired = coverage::firings(harness, &recording).ok()?;
             Some((recording, fired))
         });

@@ -21,8 +21,8 @@ Examples:
   tickproof inspect mission.map Reinforce      one trigger's conditions and actions
   tickproof inspect slayer.bin --source        all of them")]
 pub(crate) struct Inspect {
-    /// The content, or a recording of it
-    content: PathBuf,
+    /// The content, or a recording of it; left out for an engine that takes none
+    content: Option<PathBuf>,
 
     /// Show these triggers as readable source, by name or label
     #[arg(value_name = "TRIGGER")]
@@ -58,7 +58,7 @@ struct Listed {
 
 impl Inspect {
     pub(super) fn run(self, harness: &Harness) -> Result<Exit> {
-        let script = harness.script(&self.run.open(&self.content)?)?;
+        let script = harness.script(&self.run.open_if_any(self.content.as_deref())?)?;
         let run = script.start()?;
         let catalog = run.machine.catalog().ok_or_else(|| lacks("a trigger list", "catalog"))?;
         let names = Names::new([catalog]);
@@ -83,10 +83,11 @@ impl Inspect {
                 for (name, count) in &inspection.counts {
                     rows.push(Plain(&name.replace('_', " ")), count);
                 }
-                output::text(format_args!(
-                    "\n{} ({engine})\n{rows}",
-                    paint(BOLD, style::path(&self.content))
-                ))?;
+                let title = match &self.content {
+                    Some(content) => format!("{} ({engine})", paint(BOLD, style::path(content))),
+                    None => paint(BOLD, Plain(engine)).to_string(),
+                };
+                output::text(format_args!("\n{title}\n{rows}"))?;
             }
         }
         Ok(Exit::Clean)

@@ -1,6 +1,6 @@
 //! `lint`: finds triggers that cannot work.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
@@ -22,8 +22,8 @@ Examples:
   tickproof lint mission.map
   tickproof lint maps/*.map --allow never-enabled --all")]
 pub(crate) struct Lint {
-    /// Missions, gametypes or games
-    #[arg(value_name = "CONTENT", required = true)]
+    /// Missions, gametypes or games; left out for an engine that takes none
+    #[arg(value_name = "CONTENT")]
     contents: Vec<PathBuf>,
 
     /// Leave out the findings of this rule; may be repeated
@@ -56,7 +56,11 @@ struct Findings<'a> {
 
 impl Lint {
     pub(super) fn run(self, harness: &Harness) -> Result<Exit> {
-        let linted = progress::each("linting", &self.contents, |path| self.lint(harness, path));
+        let mut contents: Vec<_> = self.contents.iter().map(|path| Some(path.as_path())).collect();
+        if contents.is_empty() {
+            contents.push(None);
+        }
+        let linted = progress::each("linting", &contents, |path| self.lint(harness, *path));
         let errors = Error::all(linted.iter().filter_map(|linted| linted.as_ref().err().cloned()));
         let is_all_bad = linted.iter().all(Result::is_err);
         let findings: Vec<_> = linted.into_iter().flatten().flatten().collect();
@@ -71,8 +75,8 @@ impl Lint {
         errors.map_or(Ok(Exit::found_if(!findings.is_empty())), Err)
     }
 
-    fn lint(&self, harness: &Harness, path: &std::path::Path) -> Result<Vec<Labelled>> {
-        let replay = harness.replay(&self.run.open(path)?)?;
+    fn lint(&self, harness: &Harness, path: Option<&Path>) -> Result<Vec<Labelled>> {
+        let replay = harness.replay(&self.run.open_if_any(path)?)?;
         let catalog = replay.catalog().ok_or_else(|| lacks("a trigger list", "catalog"))?;
         let (mut findings, names) = guarded(|| Ok((catalog.lint(), Names::new([catalog]))))?;
         findings

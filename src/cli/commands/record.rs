@@ -77,7 +77,7 @@ impl Record {
             Error::new("a new recording needs a file").help("name one: -o recordings/NAME.play")
         })?;
         self.claim(&output, false)?;
-        Ok((self.run.apply(self.source.iter().fold(Recording::new(), Recording::content)), output))
+        Ok((self.run.open_if_any(self.source.as_deref())?, output))
     }
 
     /// Opens a recording to go on with. A journal that a kill left is first made the file that it

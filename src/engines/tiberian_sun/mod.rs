@@ -19,6 +19,7 @@ mod scripts;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+#[doc(hidden)]
 pub use catalog::Lists;
 pub use input::{Input, Name, Objects, Place, Product};
 use lint::Analysis;
