@@ -76,12 +76,11 @@ impl Project {
     }
 
     /// The content as the edits need to know it.
-    fn subject(&self, made: &Json) -> Subject {
+    fn subject(&self, made: &Json, listed: &Json) -> Subject {
         let text = |json: &Json| json.as_str().unwrap_or_default().to_owned();
         let dead = items(&made["unreached"]).filter(|trigger| trigger["dead"] == true);
         let dead: Vec<_> = dead.map(|trigger| &trigger["subject"]).collect();
-        let listed = self.run(&["inspect", &self.name]).1;
-        let live = items(&listed[0]["triggers"]).filter(|one| !dead.contains(&&one["subject"]));
+        let live = items(&listed["triggers"]).filter(|one| !dead.contains(&&one["subject"]));
         let line = |trigger: &Json| text(&trigger["location"]).rsplit(':').next()?.parse().ok();
         let live: BTreeMap<_, _> = live.map(|one| (text(&one["subject"]), line(one))).collect();
         let mut neighbours = BTreeSet::new();
@@ -146,17 +145,20 @@ fn measure(corpus: &Corpus, file: &Path, options: &Options, tally: &mut Tally) {
     let (seconds, made) = (started.elapsed().as_secs_f64(), &made[0]);
     assert_eq!(project.run(&["verify"]).0, Some(0), "the suite for {} fails", file.display());
     let random = project.run(&[&init[..], &["--random"]].concat()).1;
+    let listed = project.run(&["inspect", &project.name]).1;
     let findings = project.run(&["lint", &project.name]).1;
     for finding in items(&findings[0]["findings"]).filter(|finding| finding["dead"] == true) {
         let subject = &finding["subject"];
-        let is_unreached = items(&made["unreached"]).any(|trigger| trigger["subject"] == *subject);
-        let is_wrong = !is_unreached || items(&random[0]).any(|fired| fired == subject);
+        let is_among = |triggers| items(triggers).any(|trigger| trigger["subject"] == *subject);
+        // A script that was deleted is dead too, but is not a trigger any more.
+        let is_reached = is_among(&listed[0]["triggers"]) && !is_among(&made["unreached"]);
+        let is_wrong = is_reached || items(&random[0]).any(|fired| fired == subject);
         tally.wrongly_dead += usize::from(is_wrong);
     }
     let random = items(&random[0]).count();
     eprintln!("{}: {}", project.name, tally.add_suite(made, random, seconds));
 
-    let mut edits = (corpus.edits)(&project.subject(made));
+    let mut edits = (corpus.edits)(&project.subject(made, &listed[0]));
     // The order of the hashes is a shuffle that is the same on every run.
     edits.sort_by_cached_key(|edit| *blake3::hash(edit.what.as_bytes()).as_bytes());
     for kind in Kind::ALL {

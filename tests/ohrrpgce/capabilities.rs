@@ -130,6 +130,22 @@ mod commands {
         );
     }
 
+    #[test]
+    fn init_presses_the_keys_that_scripts_ask_about() {
+        const Q: u8 = 16;
+        let mut game = Game::default();
+        let source = format!("(if (keyispressed {Q} 0) (then (:= g7 1)) (else))");
+        game.map_hook(0, map::KEYPRESS, "keys", &source);
+        let project = Project::new(&game, "");
+        let made: serde_json::Value =
+            serde_json::from_str(&project.run("init a.rpg --budget 1 --json")).unwrap();
+        let mut traces =
+            made["recordings"].as_array().unwrap().iter().map(|made| {
+                project.run(&format!("replay {}", made["recording"].as_str().unwrap()))
+            });
+        assert!(traces.any(|trace| trace.contains("global[7]")), "{made}");
+    }
+
     fn ohrkey(records: &[&[u8]]) -> Vec<u8> {
         [b"OHRRPGCEkeys", &4_i32.to_le_bytes()[..], &7.5_f64.to_le_bytes(), &records.concat()]
             .concat()

@@ -7,6 +7,7 @@ mod interpreter;
 mod loading;
 mod saves;
 mod scheduling;
+mod tracing;
 mod trigger_page;
 mod world;
 

@@ -31,6 +31,8 @@ pub(super) struct Search {
     pub budget: u64,
     pub work: u64,
     pub dice: Dice,
+    /// Whether two versions are played side by side.
+    compares: bool,
     /// The work done when something was last found.
     work_at_gain: u64,
     efforts: Vec<Effort>,
@@ -89,6 +91,7 @@ impl Search {
             budget: budget.work(),
             work: 0,
             dice: Dice::new(base.seed),
+            compares: twin.is_some(),
             work_at_gain: 0,
         })
     }
@@ -181,10 +184,12 @@ impl Search {
     }
 
     /// The search gives up once it has gone several times as long without finding anything as it
-    /// took to find the rest, and sooner if every trigger has fired.
+    /// took to find the rest, and sooner if every trigger has fired. A difference between two
+    /// versions can lie in any branch, so the search for one goes on for longer.
     fn is_over(&self) -> bool {
         let patience = match self.unreached().len() {
-            0 => self.budget / 400 + self.work_at_gain * 2,
+            _ if self.compares => self.budget / 4 + self.work_at_gain * 6,
+            0 => self.budget / 40 + self.work_at_gain * 3,
             _ => self.budget / 40 + self.work_at_gain * 6,
         };
         self.work >= self.budget.min(patience) || self.parting().is_some()

@@ -234,7 +234,7 @@ impl Play<'_> {
                 self.state
                     .globals
                     .set(in_range("global", id.into(), 0..=LAST_GLOBAL as u32)? as u16, value);
-                self.report_globals();
+                self.report_changes();
             }
             Input::TimerSet { id, count, speed, ref script } => {
                 let change = TimerChange {

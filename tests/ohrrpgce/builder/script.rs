@@ -60,6 +60,11 @@ const COMMANDS: &[(&str, i32)] = &[
     ("openmenu", 274),
     ("closemenu", 280),
     ("topmenu", 281),
+    ("setslicex", 350),
+    ("freeslice", 361),
+    ("createcontainer", 364),
+    ("setsliceextra", 411),
+    ("setslicetext", 422),
     ("suspenddoors", 551),
 ];
 

@@ -24,12 +24,16 @@ pub struct Task {
     pub choices: Vec<(i32, usize)>,
 }
 
+impl Ohrrpgce {
+    fn ways(&self) -> &Ways {
+        self.game.ways.get_or_init(|| Ways::of(&self.game))
+    }
+}
+
 impl Explore<Input> for Ohrrpgce {
     fn candidates(&self) -> Vec<Input> {
         let state = &self.state;
-        let mut inputs = Vec::from(
-            ["up", "down", "left", "right", "enter", "esc"].map(|name| Input::Key(name.into())),
-        );
+        let mut inputs = Vec::from_iter(self.ways().keys.iter().cloned().map(Input::Key));
         if state.controls_are_on() && state.menus.open.is_empty() {
             let ids: BTreeSet<_> = state.present_npcs().map(|npc| npc.id).collect();
             inputs.extend(ids.into_iter().map(|id| state.reaching(id)));
@@ -48,7 +52,7 @@ impl Explore<Input> for Ohrrpgce {
     /// Works back from the script to the nearest errand that can be done now, rehearses that, and looks again.
     fn hints(&self, trigger: &str) -> Vec<Vec<Step<Input>>> {
         let Some(script) = self.game.scripts.named(trigger) else { return Vec::new() };
-        let ways = self.game.ways.get_or_init(|| Ways::of(&self.game));
+        let ways = self.ways();
         // Asked at another moment, it takes equally short ways in another order.
         let mut random = Random(self.state.session.microseconds);
         let mut rehearsal = Rehearsal::new(self, script);

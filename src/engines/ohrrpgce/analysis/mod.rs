@@ -10,7 +10,10 @@ pub mod variables;
 mod view;
 pub mod ways;
 
+use std::collections::BTreeSet;
+
 use super::game::Game;
+use super::machine::keys::Keys;
 use super::script::ScriptIndex;
 use super::script::uses::{Constants, Use};
 
@@ -28,6 +31,8 @@ mod command {
     pub const CREATE_NPC: u16 = 125;
     pub const SET_TIMER: u16 = 260;
     pub const OPEN_MENU: u16 = 274;
+    /// Those whose first argument is a key to test or to wait for.
+    pub const KEY_TESTS: [u16; 6] = [30, 235, 244, 676, 677, 747];
 }
 
 impl Game {
@@ -39,6 +44,13 @@ impl Game {
                 _ => None,
             })
         })
+    }
+
+    /// The scancodes that scripts ask about.
+    fn tested_keys(&self) -> BTreeSet<u8> {
+        let calls = command::KEY_TESTS.into_iter().flat_map(|command| self.calls_of(command));
+        let keys = calls.filter_map(|(_, constants)| Keys::from_code(constants[0]?));
+        keys.filter(|keys| *keys != Keys::default()).map(Keys::example).collect()
     }
 
     /// The scripts that timers are set to run, each with the script that sets the timer.

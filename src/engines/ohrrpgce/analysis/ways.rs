@@ -8,6 +8,8 @@ use crate::engines::ohrrpgce::game::bytes::At;
 use crate::engines::ohrrpgce::game::fields::{Field, Owner, TriggerKind};
 use crate::engines::ohrrpgce::game::map::{NpcDefinition, NpcId, npc_word};
 use crate::engines::ohrrpgce::game::menu::{Action, item_word};
+use crate::engines::ohrrpgce::key_names;
+use crate::engines::ohrrpgce::machine::keys::key;
 use crate::engines::ohrrpgce::script::ScriptIndex;
 use crate::engines::ohrrpgce::script::uses::{Constants, Use};
 
@@ -59,7 +61,11 @@ pub struct Way {
 }
 
 #[derive(Default)]
-pub struct Ways(BTreeMap<Goal, Vec<Way>>);
+pub struct Ways {
+    by_goal: BTreeMap<Goal, Vec<Way>>,
+    /// The keys that do something: the game's own, and those that scripts ask about.
+    pub keys: Vec<String>,
+}
 
 /// The needs that stand for tag tests in which a blank passes.
 fn tags(tests: impl IntoIterator<Item = i32>) -> Vec<Goal> {
@@ -68,11 +74,14 @@ fn tags(tests: impl IntoIterator<Item = i32>) -> Vec<Goal> {
 
 impl Ways {
     pub fn to(&self, goal: Goal) -> &[Way] {
-        self.0.get(&goal).map_or(&[], |ways| ways)
+        self.by_goal.get(&goal).map_or(&[], |ways| ways)
     }
 
     pub fn of(game: &Game) -> Self {
-        let mut ways = Self::default();
+        let mut keys = game.tested_keys();
+        keys.extend([key::UP, key::DOWN, key::LEFT, key::RIGHT, key::ENTER, key::ESC]);
+        let mut ways =
+            Self { keys: keys.into_iter().map(key_names::name).collect(), ..Self::default() };
         game.fields.iter().for_each(|field| ways.add_field(game, field));
         for (owner, definition) in game.npc_definitions() {
             ways.add_npc(game, owner, definition);
@@ -87,7 +96,7 @@ impl Ways {
     }
 
     fn add(&mut self, goal: Goal, needs: &[Goal], via: Goal) {
-        self.0.entry(goal).or_default().push(Way { needs: needs.to_vec(), via });
+        self.by_goal.entry(goal).or_default().push(Way { needs: needs.to_vec(), via });
     }
 
     /// For the conditions of text boxes, where a blank never passes.

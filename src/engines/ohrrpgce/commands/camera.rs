@@ -15,7 +15,7 @@ pub(super) const COMMANDS: &[Command] = &[
         let slot = play.state.npcs[play.state.find_npc(a[0])?].slot;
         done(play.state.aim_camera(mode::NPC, &[slot as i32]))
     }),
-    action(569, "camerafollowsslice", |play, a| {
+    world(569, "camerafollowsslice", |play, a| {
         play.state.slices.find(a[0])?;
         done(play.state.aim_camera(mode::SLICE, &[a[0]]))
     }),

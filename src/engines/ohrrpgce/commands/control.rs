@@ -66,7 +66,7 @@ pub(super) const COMMANDS: &[Command] = &[
     action(261, "stoptimer", |play, a| play.stop_timer(a[0])),
     query(262, "readtimer", |play, a| Some(play.state.timers.at(a[0])?.count)),
     action(470, "allocatetimers", allocate_timers),
-    action(703, "settimerargs", |play, a| {
+    world(703, "settimerargs", |play, a| {
         let timer = play.state.timers.at_mut(a[0]).filter(|timer| timer.trigger > 0)?;
         done(timer.arguments = Some(a.from(1).into()))
     }),
@@ -79,7 +79,7 @@ pub(super) const COMMANDS: &[Command] = &[
         let caller = play.state.schedule.stack.caller(usize::try_from(a[0]).ok()?);
         Some(caller.map_or(0, |script| play.game.scripts.get(script).id))
     }),
-    action(74, "setdeathscript", |play, a| {
+    world(74, "setdeathscript", |play, a| {
         done(play.state.general.0[word::DEATH_SCRIPT] = a[0].max(0))
     }),
     query(16, "fightformation", |play, a| {
@@ -92,11 +92,11 @@ pub(super) const COMMANDS: &[Command] = &[
     query(316, "lastformation", |play, _| Some(play.state.battles.last_formation.unwrap_or(-1))),
     query(317, "randomformation", |play, a| Some(play.random_formation(a[0]))),
     query(621, "getbattlecountdown", |play, _| Some(play.state.battles.countdown)),
-    action(622, "setbattlecountdown", |play, a| done(play.state.battles.countdown = a[0].max(0))),
+    world(622, "setbattlecountdown", |play, a| done(play.state.battles.countdown = a[0].max(0))),
     test(570, "getactivebattlepauseonallmenus", |play, _| {
         Some(play.state.general.preference(Preference::PauseOnAllBattleMenus))
     }),
-    action(571, "setactivebattlepauseonallmenus", |play, a| {
+    world(571, "setactivebattlepauseonallmenus", |play, a| {
         done(play.state.general.set_preference(Preference::PauseOnAllBattleMenus, a.flag(0)))
     }),
     action(73, "gameover", |play, _| {

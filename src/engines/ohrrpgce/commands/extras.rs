@@ -3,7 +3,7 @@
 use super::maps::{ZONE_HANDLES, zone_mut};
 use super::menus::item;
 use super::npcs::npc;
-use super::{Arguments, Command, action, query, test};
+use super::{Arguments, Command, batched, batched_query, query, test};
 use crate::engines::ohrrpgce::game::extra::Extra;
 use crate::engines::ohrrpgce::game::point::Point;
 use crate::engines::ohrrpgce::machine::Play;
@@ -12,21 +12,23 @@ use crate::engines::ohrrpgce::machine::menus::{HANDLE_SHIFT, ITEM_HANDLES};
 pub(super) const COMMANDS: &[Command] = &[
     query(739, "getextra", get),
     query(410, "getsliceextra", get),
-    action(740, "setextra", set),
-    action(411, "setsliceextra", set),
+    batched(740, "setextra", set),
+    batched(411, "setsliceextra", set),
     query(193, "npcextra", |play, a| npc(play, a)?.extra.get(a[1])),
-    action(194, "setnpcextra", |play, a| npc(play, a)?.extra.set(a[1], a[2])),
+    batched(194, "setnpcextra", |play, a| npc(play, a)?.extra.set(a[1], a[2])),
     query(488, "getzoneextra", |play, a| zone_mut(play, a[0])?.extra.get(a[1])),
-    action(489, "setzoneextra", |play, a| zone_mut(play, a[0])?.extra.set(a[1], a[2])),
+    batched(489, "setzoneextra", |play, a| zone_mut(play, a[0])?.extra.set(a[1], a[2])),
     query(731, "extralength", |play, a| Some(extra(play, a)?.len())),
-    action(730, "resizeextra", |play, a| {
+    batched(730, "resizeextra", |play, a| {
         play.state.schedule.fuel -= i64::from(a[1].clamp(0, 1_000_000));
         extra(play, a)?.resize(a[1])
     }),
-    query(732, "appendextra", |play, a| extra(play, a)?.append(a[1])),
-    action(758, "insertextra", |play, a| whole_extra(play, a)?.insert(a[1], a[2])),
-    query(759, "deleteextra", |play, a| whole_extra(play, a)?.remove(a[1])),
-    query(760, "deleteextrarange", |play, a| whole_extra(play, a)?.remove_range(a[1], a[2])),
+    batched_query(732, "appendextra", |play, a| extra(play, a)?.append(a[1])),
+    batched(758, "insertextra", |play, a| whole_extra(play, a)?.insert(a[1], a[2])),
+    batched_query(759, "deleteextra", |play, a| whole_extra(play, a)?.remove(a[1])),
+    batched_query(760, "deleteextrarange", |play, a| {
+        whole_extra(play, a)?.remove_range(a[1], a[2])
+    }),
     query(769, "findextra", |play, a| {
         Some(whole_extra(play, a).map_or(-1, |extra| extra.find(a[1], a[2])))
     }),

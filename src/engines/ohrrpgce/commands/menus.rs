@@ -1,6 +1,6 @@
 //! Menus and their items.
 
-use super::{Arguments, Command, action, done, query, test};
+use super::{Arguments, Command, action, batched, batched_query, done, query, test};
 use crate::engines::ohrrpgce::game::bytes::{At, Bytes};
 use crate::engines::ohrrpgce::game::menu::{MenuBit, MenuItem, item_word, menu_word};
 use crate::engines::ohrrpgce::machine::Play;
@@ -17,7 +17,7 @@ pub(super) const COMMANDS: &[Command] = &[
         Some(handle)
     }),
     action(280, "closemenu", |play, a| play.close_menu(a[0], a.flag(1))),
-    action(282, "bringmenuforward", |play, a| {
+    batched(282, "bringmenuforward", |play, a| {
         done(play.state.menus.raise(play.state.menus.find(a[0])?))
     }),
     query(281, "topmenu", |play, _| Some(handle(play.state.menus.open.last()))),
@@ -34,24 +34,24 @@ pub(super) const COMMANDS: &[Command] = &[
     query(298, "getmenuid", |play, a| Some(menu(play, a[0])?.number)),
     test(302, "menuisopen", |play, a| Some(play.state.menus.find(a[0]).is_some())),
     query(275, "readmenuint", |play, a| menu(play, a[0])?.words.at(a[1].wrapping_sub(1)).copied()),
-    action(276, "writemenuint", |play, a| {
+    batched(276, "writemenuint", |play, a| {
         done(*menu(play, a[0])?.words.at_mut(a[1].wrapping_sub(1))? = a[2])
     }),
     query(688, "menuitemcount", |play, a| Some(menu(play, a[0])?.items.len() as i32)),
     query(689, "visiblemenuitemcount", |play, a| {
         Some(menu(play, a[0])?.items.iter().filter(|item| item.is_visible()).count() as i32)
     }),
-    query(283, "addmenuitem", |play, a| {
+    batched_query(283, "addmenuitem", |play, a| {
         let item = play.state.menus.new_item(MenuItem::read(Bytes(&[])));
         let (handle, menu) =
             (item.handle, menu(play, a[0]).filter(|menu| menu.items.len() < ITEMS_MAX)?);
         done(menu.items.push(item)).and(Some(handle))
     }),
-    action(284, "deletemenuitem", |play, a| {
+    batched(284, "deletemenuitem", |play, a| {
         let (menu, item) = play.state.menus.find_item(a[0])?;
         done(play.state.menus.open[menu].items.remove(item))
     }),
-    action(299, "swapmenuitems", |play, a| {
+    batched(299, "swapmenuitems", |play, a| {
         let [first, second] = [item(play, a[0])?.clone(), item(play, a[1])?.clone()];
         let places = [play.state.menus.find_item(a[0])?, play.state.menus.find_item(a[1])?];
         done(
@@ -99,7 +99,7 @@ pub(super) const COMMANDS: &[Command] = &[
         let item = &item(play, a[0])?.item;
         extra_index(a).map_or(item.words.at(a[1]).copied(), |index| item.extra.get(index))
     }),
-    action(278, "writemenuitemint", |play, a| {
+    batched(278, "writemenuitemint", |play, a| {
         let item = &mut item(play, a[0])?.item;
         match extra_index(a) {
             Some(index) => item.extra.set(index, a[2]),
@@ -111,7 +111,9 @@ pub(super) const COMMANDS: &[Command] = &[
         play.state.strings.set(a[1], play.state.caption(play.game, &item))
     }),
     action(286, "setmenuitemcaption", |play, a| {
-        done(item(play, a[0])?.item.caption = play.state.strings.text(a[1])?.to_vec())
+        let text = play.state.strings.text(a[1])?.to_vec();
+        item(play, a[0])?.item.caption.clone_from(&text);
+        done(play.state.schedule.batches.add("setmenuitemcaption", &[a[0]], &text))
     }),
     query(300, "findmenuitemcaption", |play, a| {
         let (wanted, first) = (

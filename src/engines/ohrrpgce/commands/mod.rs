@@ -79,6 +79,10 @@ enum Run {
     Action(Body<()>),
     /// An action that the trace would not otherwise show, such as moving an NPC. It is an `effect` as well.
     World(Body<()>),
+    /// The same, but scripts run it so often that all its calls share one `effect`.
+    Batched(Body<()>),
+    /// The same, for a command that gives something, such as the slice that it made.
+    BatchedQuery(Body<i32>),
     /// Presentation with more to it than an `effect` with its arguments.
     Show(Body<()>),
     Effect,
@@ -101,7 +105,7 @@ macro_rules! constructors {
     )*};
 }
 
-constructors!(query: Query(i32), test: Test(bool), action: Action(()), world: World(()), show: Show(()), guess: Guess(i32));
+constructors!(query: Query(i32), test: Test(bool), action: Action(()), world: World(()), batched: Batched(()), batched_query: BatchedQuery(i32), show: Show(()), guess: Guess(i32));
 
 const fn effect(id: u16, name: &'static str) -> Command {
     Command { id, name, run: Run::Effect }
@@ -179,11 +183,16 @@ pub fn run(play: &mut Play, id: u16, arguments: &Arguments) -> i32 {
         play.state.schedule.fuel -= EVENT_FUEL;
         with_arguments(play.trace.effect(command.name), arguments.from(0));
     };
+    let batch = |play: &mut Play| {
+        play.state.schedule.batches.add(command.name, arguments.from(0), &[]);
+    };
     let result = match command.run {
         Run::Query(body) | Run::Guess(body) => body(play, arguments),
         Run::Test(body) => body(play, arguments).map(i32::from),
         Run::Action(body) | Run::Show(body) => body(play, arguments).map(|()| 0),
         Run::World(body) => body(play, arguments).map(|()| report(play)).map(|()| 0),
+        Run::Batched(body) => body(play, arguments).map(|()| batch(play)).map(|()| 0),
+        Run::BatchedQuery(body) => body(play, arguments).inspect(|_| batch(play)),
         Run::Effect => done(report(play)).map(|()| 0),
     };
     result.unwrap_or_else(|| {

@@ -145,7 +145,7 @@ pub(super) const COMMANDS: &[Command] = &[
     query(271, "experiencetonextlevel", |play, a| {
         hero(play, a).map(|hero| hero.next_level_cost(play.game).wrapping_sub(hero.experience))
     }),
-    action(445, "updateleveluplearning", |play, a| {
+    world(445, "updateleveluplearning", |play, a| {
         edit(play, a[0], |hero, game, _| done(hero.learn_spells(game, a.flag(1))))
     }),
     query(469, "spellslearned", |play, a| just_learned(play, a, 0)),

@@ -2,7 +2,7 @@
 
 use super::slice_tree::slice;
 use super::strings::expand;
-use super::{Arguments, Command, action, done, query, test};
+use super::{Arguments, Command, action, batched, batched_query, done, query, test};
 use crate::engines::ohrrpgce::game::extra::BYTES_MAX;
 use crate::engines::ohrrpgce::game::point::Point;
 use crate::engines::ohrrpgce::game::slice::Property::{self, *};
@@ -13,85 +13,85 @@ use crate::engines::ohrrpgce::machine::schedule::Wait;
 
 pub(super) const COMMANDS: &[Command] = &[
     query(348, "slicex", |play, a| get(play, a, X)),
-    action(350, "setslicex", |play, a| set(play, a, &[X])),
+    batched(350, "setslicex", |play, a| set(play, a, &[X])),
     query(349, "slicey", |play, a| get(play, a, Y)),
-    action(351, "setslicey", |play, a| set(play, a, &[Y])),
-    action(372, "setslicewidth", |play, a| set(play, a, &[Width])),
-    action(373, "setsliceheight", |play, a| set(play, a, &[Height])),
+    batched(351, "setslicey", |play, a| set(play, a, &[Y])),
+    batched(372, "setslicewidth", |play, a| set(play, a, &[Width])),
+    batched(373, "setsliceheight", |play, a| set(play, a, &[Height])),
     query(580, "gethorizalign", |play, a| get(play, a, AlignX)),
-    action(354, "sethorizalign", |play, a| set(play, a, &[AlignX])),
+    batched(354, "sethorizalign", |play, a| set(play, a, &[AlignX])),
     query(579, "getvertalign", |play, a| get(play, a, AlignY)),
-    action(355, "setvertalign", |play, a| set(play, a, &[AlignY])),
+    batched(355, "setvertalign", |play, a| set(play, a, &[AlignY])),
     query(582, "gethorizanchor", |play, a| get(play, a, AnchorX)),
-    action(356, "sethorizanchor", |play, a| set(play, a, &[AnchorX])),
+    batched(356, "sethorizanchor", |play, a| set(play, a, &[AnchorX])),
     query(581, "getvertanchor", |play, a| get(play, a, AnchorY)),
-    action(357, "setvertanchor", |play, a| set(play, a, &[AnchorY])),
+    batched(357, "setvertanchor", |play, a| set(play, a, &[AnchorY])),
     query(393, "gettoppadding", |play, a| get(play, a, PadTop)),
-    action(392, "settoppadding", |play, a| set(play, a, &[PadTop])),
+    batched(392, "settoppadding", |play, a| set(play, a, &[PadTop])),
     query(395, "getleftpadding", |play, a| get(play, a, PadLeft)),
-    action(394, "setleftpadding", |play, a| set(play, a, &[PadLeft])),
+    batched(394, "setleftpadding", |play, a| set(play, a, &[PadLeft])),
     query(397, "getbottompadding", |play, a| get(play, a, PadBottom)),
-    action(396, "setbottompadding", |play, a| set(play, a, &[PadBottom])),
+    batched(396, "setbottompadding", |play, a| set(play, a, &[PadBottom])),
     query(399, "getrightpadding", |play, a| get(play, a, PadRight)),
-    action(398, "setrightpadding", |play, a| set(play, a, &[PadRight])),
+    batched(398, "setrightpadding", |play, a| set(play, a, &[PadRight])),
     query(401, "isfillingparent", |play, a| get(play, a, Fill)),
-    action(400, "fillparent", |play, a| set_flag(play, a, Fill)),
+    batched(400, "fillparent", |play, a| set_flag(play, a, Fill)),
     query(418, "getslicevisible", |play, a| get(play, a, Visible)),
-    action(417, "setslicevisible", |play, a| set_flag(play, a, Visible)),
-    action(325, "setspritevisible", |play, a| set_flag(play, a, Visible)),
+    batched(417, "setslicevisible", |play, a| set_flag(play, a, Visible)),
+    batched(325, "setspritevisible", |play, a| set_flag(play, a, Visible)),
     query(452, "getsliceclipping", |play, a| get(play, a, Clip)),
-    action(451, "setsliceclipping", |play, a| set_flag(play, a, Clip)),
+    batched(451, "setsliceclipping", |play, a| set_flag(play, a, Clip)),
     query(409, "getsortorder", |play, a| get(play, a, SortOrder)),
-    action(406, "setsortorder", |play, a| set(play, a, &[SortOrder])),
+    batched(406, "setsortorder", |play, a| set(play, a, &[SortOrder])),
     query(721, "getchildautosort", |play, a| get(play, a, AutoSort)),
-    action(722, "setchildautosort", |play, a| set(play, a, &[AutoSort])),
+    batched(722, "setchildautosort", |play, a| set(play, a, &[AutoSort])),
     query(464, "getslicelookup", |play, a| get(play, a, Lookup)),
     query(413, "getspritesetnumber", |play, a| get(play, a, SpriteSet)),
-    action(558, "setspritesetnumber", |play, a| set(play, a, &[SpriteSet])),
+    batched(558, "setspritesetnumber", |play, a| set(play, a, &[SpriteSet])),
     query(414, "getspritepalette", |play, a| get(play, a, Palette)),
-    action(326, "setspritepalette", |play, a| set(play, a, &[Palette])),
+    batched(326, "setspritepalette", |play, a| set(play, a, &[Palette])),
     query(346, "getspriteframe", |play, a| get(play, a, Frame)),
-    action(328, "setspriteframe", |play, a| set(play, a, &[Frame])),
+    batched(328, "setspriteframe", |play, a| set(play, a, &[Frame])),
     query(390, "spriteishorizflipped", |play, a| get(play, a, FlipX)),
-    action(388, "horizflipsprite", |play, a| set_flag(play, a, FlipX)),
+    batched(388, "horizflipsprite", |play, a| set_flag(play, a, FlipX)),
     query(391, "spriteisvertflipped", |play, a| get(play, a, FlipY)),
-    action(389, "vertflipsprite", |play, a| set_flag(play, a, FlipY)),
+    batched(389, "vertflipsprite", |play, a| set_flag(play, a, FlipY)),
     query(495, "getspritetrans", |play, a| get(play, a, Transparent)),
-    action(496, "setspritetrans", |play, a| set_flag(play, a, Transparent)),
+    batched(496, "setspritetrans", |play, a| set_flag(play, a, Transparent)),
     query(376, "getrectfgcol", |play, a| get(play, a, Color)),
-    action(377, "setrectfgcol", |play, a| set(play, a, &[Color])),
+    batched(377, "setrectfgcol", |play, a| set(play, a, &[Color])),
     query(378, "getrectbgcol", |play, a| get(play, a, Background)),
-    action(379, "setrectbgcol", |play, a| set(play, a, &[Background])),
+    batched(379, "setrectbgcol", |play, a| set(play, a, &[Background])),
     query(423, "gettextcolor", |play, a| get(play, a, Color)),
-    action(424, "settextcolor", |play, a| set(play, a, &[Color])),
+    batched(424, "settextcolor", |play, a| set(play, a, &[Color])),
     query(428, "gettextbg", |play, a| get(play, a, Background)),
-    action(429, "settextbg", |play, a| set(play, a, &[Background])),
+    batched(429, "settextbg", |play, a| set(play, a, &[Background])),
     query(425, "getwrap", |play, a| get(play, a, Wrap)),
-    action(426, "setwrap", |play, a| set_flag(play, a, Wrap)),
+    batched(426, "setwrap", |play, a| set_flag(play, a, Wrap)),
     query(430, "getoutline", |play, a| get(play, a, Outline)),
-    action(431, "setoutline", |play, a| set_flag(play, a, Outline)),
+    batched(431, "setoutline", |play, a| set_flag(play, a, Outline)),
     query(514, "getellipsebordercol", |play, a| get(play, a, Color)),
-    action(512, "setellipsebordercol", |play, a| set(play, a, &[Color])),
+    batched(512, "setellipsebordercol", |play, a| set(play, a, &[Color])),
     query(515, "getellipsefillcol", |play, a| get(play, a, Background)),
-    action(513, "setellipsefillcol", |play, a| set(play, a, &[Background])),
+    batched(513, "setellipsefillcol", |play, a| set(play, a, &[Background])),
     query(663, "getlinecolor", |play, a| get(play, a, Color)),
-    action(664, "setlinecolor", |play, a| set(play, a, &[Color])),
+    batched(664, "setlinecolor", |play, a| set(play, a, &[Color])),
     query(456, "getgridcolumns", |play, a| get(play, a, Columns)),
-    action(455, "setgridcolumns", |play, a| set(play, a, &[Columns])),
+    batched(455, "setgridcolumns", |play, a| set(play, a, &[Columns])),
     query(458, "getgridrows", |play, a| get(play, a, Rows)),
-    action(457, "setgridrows", |play, a| set(play, a, &[Rows])),
+    batched(457, "setgridrows", |play, a| set(play, a, &[Rows])),
     query(584, "getselectsliceindex", |play, a| get(play, a, Selected)),
-    action(583, "setselectsliceindex", |play, a| set(play, a, &[Selected])),
+    batched(583, "setselectsliceindex", |play, a| set(play, a, &[Selected])),
     query(608, "getpanelisvertical", |play, a| get(play, a, Vertical)),
-    action(609, "setpanelisvertical", |play, a| set_flag(play, a, Vertical)),
+    batched(609, "setpanelisvertical", |play, a| set_flag(play, a, Vertical)),
     query(610, "getpanelprimaryindex", |play, a| get(play, a, Primary)),
-    action(611, "setpanelprimaryindex", |play, a| set(play, a, &[Primary])),
+    batched(611, "setpanelprimaryindex", |play, a| set(play, a, &[Primary])),
     query(612, "getpanelpercentasint", |play, a| get(play, a, Percent)),
-    action(613, "setpanelpercent", |play, a| set(play, a, &[Percent])),
+    batched(613, "setpanelpercent", |play, a| set(play, a, &[Percent])),
     query(614, "getpanelpixels", |play, a| get(play, a, Pixels)),
-    action(615, "setpanelpixels", |play, a| set(play, a, &[Pixels])),
+    batched(615, "setpanelpixels", |play, a| set(play, a, &[Pixels])),
     query(616, "getpanelpadding", |play, a| get(play, a, Gap)),
-    action(617, "setpanelpadding", |play, a| set(play, a, &[Gap])),
+    batched(617, "setpanelpadding", |play, a| set(play, a, &[Gap])),
     query(502, "getslicevelocityx", |play, a| get(play, a, VelocityX)),
     query(503, "getslicevelocityy", |play, a| get(play, a, VelocityY)),
     test(359, "sliceissprite", |play, a| Some(data(play, a)?.shape == Shape::Sprite)),
@@ -105,35 +105,36 @@ pub(super) const COMMANDS: &[Command] = &[
     test(607, "sliceispanel", |play, a| Some(data(play, a)?.shape == Shape::Panel)),
     test(655, "sliceismaplayer", |play, a| Some(data(play, a)?.shape == Shape::Map)),
     test(661, "sliceisline", |play, a| Some(data(play, a)?.shape == Shape::Line)),
-    action(327, "replaceherosprite", |play, a| replace_sprite(play, a, 0)),
-    action(334, "replacesmallenemysprite", |play, a| replace_sprite(play, a, 1)),
-    action(336, "replacemediumenemysprite", |play, a| replace_sprite(play, a, 2)),
-    action(338, "replacelargeenemysprite", |play, a| replace_sprite(play, a, 3)),
-    action(330, "replacewalkaboutsprite", |play, a| replace_sprite(play, a, 4)),
-    action(332, "replaceweaponsprite", |play, a| replace_sprite(play, a, 5)),
-    action(340, "replaceattacksprite", |play, a| replace_sprite(play, a, 6)),
-    action(342, "replacebordersprite", |play, a| replace_sprite(play, a, 7)),
-    action(344, "replaceportraitsprite", |play, a| replace_sprite(play, a, 8)),
-    action(494, "replacebackdropsprite", |play, a| replace_sprite(play, a, 9)),
-    action(324, "putslice", |play, a| set(play, a, &[X, Y])),
-    action(444, "putsprite", |play, a| set(play, a, &[X, Y])),
+    batched(327, "replaceherosprite", |play, a| replace_sprite(play, a, 0)),
+    batched(334, "replacesmallenemysprite", |play, a| replace_sprite(play, a, 1)),
+    batched(336, "replacemediumenemysprite", |play, a| replace_sprite(play, a, 2)),
+    batched(338, "replacelargeenemysprite", |play, a| replace_sprite(play, a, 3)),
+    batched(330, "replacewalkaboutsprite", |play, a| replace_sprite(play, a, 4)),
+    batched(332, "replaceweaponsprite", |play, a| replace_sprite(play, a, 5)),
+    batched(340, "replaceattacksprite", |play, a| replace_sprite(play, a, 6)),
+    batched(342, "replacebordersprite", |play, a| replace_sprite(play, a, 7)),
+    batched(344, "replaceportraitsprite", |play, a| replace_sprite(play, a, 8)),
+    batched(494, "replacebackdropsprite", |play, a| replace_sprite(play, a, 9)),
+    batched(324, "putslice", |play, a| set(play, a, &[X, Y])),
+    batched(444, "putsprite", |play, a| set(play, a, &[X, Y])),
     query(352, "slicewidth", |play, a| Some(size(play, a)?.x)),
     query(353, "sliceheight", |play, a| Some(size(play, a)?.y)),
     query(658, "slicetype", |play, a| Some(data(play, a)?.shape as i32)),
     query(412, "getspritetype", |play, a| {
         data(play, a).map(|slice| if slice.shape == Shape::Sprite { slice[SpriteType] } else { -1 })
     }),
-    action(465, "setslicelookup", |play, a| {
+    batched(465, "setslicelookup", |play, a| {
         (a[1] >= 0 && get(play, a, Lookup)? >= 0).then(|| set(play, a, &[Lookup]))?
     }),
     action(422, "setslicetext", |play, a| {
         let text = play.state.strings.text(a[1])?.to_vec();
-        edit(play, a, |slice| slice.text = text)
+        edit(play, a, |slice| slice.text.clone_from(&text))?;
+        done(play.state.schedule.batches.add("setslicetext", &[a[0]], &text))
     }),
     action(530, "getslicetext", |play, a| {
         play.state.strings.set(a[0], play.state.slices[slice(play, a[1])?].text.clone())
     }),
-    query(704, "expandstringsinslices", |play, a| {
+    batched_query(704, "expandstringsinslices", |play, a| {
         let mut bytes = 0;
         for id in play.state.slices.tree(slice(play, a[0])?).collect::<Vec<_>>() {
             play.state.slices[id].text = expand(play, &play.state.slices[id].text, a[1]);
@@ -151,8 +152,8 @@ pub(super) const COMMANDS: &[Command] = &[
     query(368, "slicescreeny", |play, a| Some(anchor(play, a)?.y)),
     query(419, "sliceedgex", |play, a| Some(data(play, a)?.edge(Axis::X, a[1]))),
     query(420, "sliceedgey", |play, a| Some(data(play, a)?.edge(Axis::Y, a[1]))),
-    action(462, "setsliceedgex", |play, a| edit(play, a, |slice| set_edge(slice, X, Axis::X, a))),
-    action(463, "setsliceedgey", |play, a| edit(play, a, |slice| set_edge(slice, Y, Axis::Y, a))),
+    batched(462, "setsliceedgex", |play, a| edit(play, a, |slice| set_edge(slice, X, Axis::X, a))),
+    batched(463, "setsliceedgey", |play, a| edit(play, a, |slice| set_edge(slice, Y, Axis::Y, a))),
     test(384, "slicecollidepoint", |play, a| Some(area(play, a[0])?.contains(a.point(1)))),
     test(385, "slicecollide", |play, a| Some(area(play, a[0])?.overlaps(area(play, a[1])?))),
     test(386, "slicecontains", |play, a| {
@@ -162,7 +163,7 @@ pub(super) const COMMANDS: &[Command] = &[
                 && outer.contains(inner.corner + inner.size - Point::new(1, 1)),
         )
     }),
-    action(387, "clampslice", |play, a| {
+    batched(387, "clampslice", |play, a| {
         let (inner, outer) = (area(play, a[0])?, area(play, a[1])?);
         let (to_start, to_end) =
             (outer.corner - inner.corner, outer.corner + outer.size - inner.corner - inner.size);
@@ -170,25 +171,25 @@ pub(super) const COMMANDS: &[Command] = &[
             + to_start.zip(to_end, |start, end| if start > 0 { start } else { end.min(0) });
         assign(play, a, &[(X, moved.x), (Y, moved.y)])
     }),
-    action(500, "setslicevelocityx", |play, a| {
+    batched(500, "setslicevelocityx", |play, a| {
         assign(play, a, &[(VelocityX, a[1]), (VelocityTicksX, a[2]), (TargetTicks, 0)])
     }),
-    action(501, "setslicevelocityy", |play, a| {
+    batched(501, "setslicevelocityy", |play, a| {
         assign(play, a, &[(VelocityY, a[1]), (VelocityTicksY, a[2]), (TargetTicks, 0)])
     }),
-    action(504, "setslicevelocity", |play, a| set_velocity(play, a, a.point(1), a[3])),
-    action(505, "stopslice", |play, a| set_velocity(play, a, Point::ZERO, 0)),
-    action(506, "movesliceto", |play, a| move_to(play, a, a.point(1))),
-    action(507, "movesliceby", |play, a| move_to(play, a, data(play, a)?.pair(X, Y) + a.point(1))),
+    batched(504, "setslicevelocity", |play, a| set_velocity(play, a, a.point(1), a[3])),
+    batched(505, "stopslice", |play, a| set_velocity(play, a, Point::ZERO, 0)),
+    batched(506, "movesliceto", |play, a| move_to(play, a, a.point(1))),
+    batched(507, "movesliceby", |play, a| move_to(play, a, data(play, a)?.pair(X, Y) + a.point(1))),
     test(509, "sliceismoving", |play, a| Some(data(play, a)?.is_moving())),
     action(508, "waitforslice", |play, a| slice(play, a[0]).map(|_| play.wait(Wait::Slice(a[0])))),
-    action(572, "dissolvesprite", |play, a| {
+    batched(572, "dissolvesprite", |play, a| {
         // With no length given, a dissolve takes longer for a larger sprite.
         let size = size(play, a)?;
         let ticks = if a[2] < 0 { size.x.wrapping_add(size.y) / 10 } else { a[2] };
         assign(play, a, &[(DissolveTicks, if a.flag(5) { ticks.saturating_sub(a[3]) } else { 0 })])
     }),
-    action(573, "canceldissolve", |play, a| assign(play, a, &[(DissolveTicks, 0)])),
+    batched(573, "canceldissolve", |play, a| assign(play, a, &[(DissolveTicks, 0)])),
     test(574, "spriteisdissolving", |play, a| Some(get(play, a, DissolveTicks)? > 0)),
     action(575, "waitfordissolve", |play, a| {
         slice(play, a[0]).map(|_| play.wait(Wait::Dissolve(a[0])))

@@ -1,6 +1,6 @@
 //! Making slices, finding them, and moving them about the tree.
 
-use super::{Arguments, Command, action, done, query, test};
+use super::{Arguments, Command, batched, batched_query, done, query, test};
 use crate::engines::ohrrpgce::game::slice::Property::{self, *};
 use crate::engines::ohrrpgce::game::slice::{Collection, Shape, Slice};
 use crate::engines::ohrrpgce::machine::Play;
@@ -12,41 +12,45 @@ use crate::engines::ohrrpgce::machine::walkabouts::Walkabout;
 const WALKABOUT_LOOKUPS: std::ops::RangeInclusive<i32> = -100_014..=-100_010;
 
 pub(super) const COMMANDS: &[Command] = &[
-    query(364, "createcontainer", |play, a| create(play, Shape::Container, a, &[Width, Height])),
-    query(370, "createrect", |play, a| create(play, Shape::Rectangle, a, &[Width, Height])),
-    query(421, "createtext", |play, a| create(play, Shape::Text, a, &[])),
-    query(453, "creategrid", |play, a| {
+    batched_query(364, "createcontainer", |play, a| {
+        create(play, Shape::Container, a, &[Width, Height])
+    }),
+    batched_query(370, "createrect", |play, a| create(play, Shape::Rectangle, a, &[Width, Height])),
+    batched_query(421, "createtext", |play, a| create(play, Shape::Text, a, &[])),
+    batched_query(453, "creategrid", |play, a| {
         create(play, Shape::Grid, a, &[Width, Height, Rows, Columns])
     }),
-    query(510, "createellipse", |play, a| {
+    batched_query(510, "createellipse", |play, a| {
         create(play, Shape::Ellipse, a, &[Width, Height, Color, Background])
     }),
-    query(585, "createselect", |play, a| create(play, Shape::Select, a, &[Width, Height])),
-    query(588, "createscroll", |play, a| create(play, Shape::Scroll, a, &[Width, Height])),
-    query(606, "createpanel", |play, a| create(play, Shape::Panel, a, &[Width, Height])),
-    query(662, "createline", |play, a| create(play, Shape::Line, a, &[Width, Height, Color])),
-    query(322, "loadherosprite", |play, a| sprite(play, 0, a)),
-    query(333, "loadsmallenemysprite", |play, a| sprite(play, 1, a)),
-    query(335, "loadmediumenemysprite", |play, a| sprite(play, 2, a)),
-    query(337, "loadlargeenemysprite", |play, a| sprite(play, 3, a)),
-    query(329, "loadwalkaboutsprite", |play, a| sprite(play, 4, a)),
-    query(331, "loadweaponsprite", |play, a| sprite(play, 5, a)),
-    query(339, "loadattacksprite", |play, a| sprite(play, 6, a)),
-    query(341, "loadbordersprite", |play, a| sprite(play, 7, a)),
-    query(343, "loadportraitsprite", |play, a| sprite(play, 8, a)),
-    query(493, "loadbackdropsprite", |play, a| sprite(play, 9, a)),
-    query(461, "loadslicecollection", |play, a| {
+    batched_query(585, "createselect", |play, a| create(play, Shape::Select, a, &[Width, Height])),
+    batched_query(588, "createscroll", |play, a| create(play, Shape::Scroll, a, &[Width, Height])),
+    batched_query(606, "createpanel", |play, a| create(play, Shape::Panel, a, &[Width, Height])),
+    batched_query(662, "createline", |play, a| {
+        create(play, Shape::Line, a, &[Width, Height, Color])
+    }),
+    batched_query(322, "loadherosprite", |play, a| sprite(play, 0, a)),
+    batched_query(333, "loadsmallenemysprite", |play, a| sprite(play, 1, a)),
+    batched_query(335, "loadmediumenemysprite", |play, a| sprite(play, 2, a)),
+    batched_query(337, "loadlargeenemysprite", |play, a| sprite(play, 3, a)),
+    batched_query(329, "loadwalkaboutsprite", |play, a| sprite(play, 4, a)),
+    batched_query(331, "loadweaponsprite", |play, a| sprite(play, 5, a)),
+    batched_query(339, "loadattacksprite", |play, a| sprite(play, 6, a)),
+    batched_query(341, "loadbordersprite", |play, a| sprite(play, 7, a)),
+    batched_query(343, "loadportraitsprite", |play, a| sprite(play, 8, a)),
+    batched_query(493, "loadbackdropsprite", |play, a| sprite(play, 9, a)),
+    batched_query(461, "loadslicecollection", |play, a| {
         let root =
             play.game.collections.get(&a[0]).and_then(|collection| plant(play, collection.clone()));
         handle(play, root)
     }),
-    query(345, "clonesprite", |play, a| {
+    batched_query(345, "clonesprite", |play, a| {
         let copy = play.state.slices[slice(play, a[0])?].clone();
         add(play, copy.with(&[(X, 0), (Y, 0), (Lookup, 0)]))
     }),
-    query(652, "cloneslice", clone),
-    action(361, "freeslice", free),
-    action(323, "freesprite", free),
+    batched_query(652, "cloneslice", clone),
+    batched(361, "freeslice", free),
+    batched(323, "freesprite", free),
     test(439, "sliceisvalid", |play, a| Some(slice(play, a[0]).is_some())),
     query(360, "spritelayer", |play, _| handle(play, Some(fixed::SCRIPT_LAYER))),
     query(362, "firstchild", |play, a| relative(play, a, |node| node.first)),
@@ -67,22 +71,22 @@ pub(super) const COMMANDS: &[Command] = &[
         let ancestor = slice(play, a[1])?;
         Some(play.state.slices.ancestry(slice(play, a[0])?).skip(1).any(|id| id == ancestor))
     }),
-    action(365, "setparent", |play, a| place(play, slice(play, a[0])?, slice(play, a[1])?, None)),
-    action(402, "slicetofront", |play, a| among_siblings(play, a[0], a[0], |_, _| None)),
-    action(403, "slicetoback", |play, a| {
+    batched(365, "setparent", |play, a| place(play, slice(play, a[0])?, slice(play, a[1])?, None)),
+    batched(402, "slicetofront", |play, a| among_siblings(play, a[0], a[0], |_, _| None)),
+    batched(403, "slicetoback", |play, a| {
         among_siblings(play, a[0], a[0], |parent, _| parent.first)
     }),
-    action(446, "moveslicebelow", |play, a| {
+    batched(446, "moveslicebelow", |play, a| {
         let other = slice(play, a[1])?;
         among_siblings(play, a[0], a[1], |_, _| Some(other))
     }),
-    action(447, "movesliceabove", |play, a| {
+    batched(447, "movesliceabove", |play, a| {
         among_siblings(play, a[0], a[1], |_, other| other.next)
     }),
-    action(405, "ysortchildren", |play, a| {
+    batched(405, "ysortchildren", |play, a| {
         done(play.state.slices.sort_children(slice(play, a[0])?, |child| child[Y]))
     }),
-    action(407, "sortchildren", |play, a| {
+    batched(407, "sortchildren", |play, a| {
         let (parent, slices) = (slice(play, a[0])?, &mut play.state.slices);
         slices.sort_children(parent, |child| child[SortOrder]);
         let wiped: Vec<SliceId> = slices.children(parent).filter(|_| a.flag(1)).collect();

@@ -1,6 +1,6 @@
 //! Strings. Positions in them count from 1.
 
-use super::{Arguments, Command, action, done, query, test};
+use super::{Arguments, Command, action, batched, done, query, test};
 use crate::engines::ohrrpgce::game::bytes::{At, count, text};
 use crate::engines::ohrrpgce::machine::Play;
 use crate::engines::ohrrpgce::machine::strings::LENGTH_MAX;
@@ -81,13 +81,13 @@ pub(super) const COMMANDS: &[Command] = &[
         }
         Some(a[0] != a[1])
     }),
-    action(220, "positionstring", |play, a| {
+    batched(220, "positionstring", |play, a| {
         done(play.state.strings.get_mut(a[0])?.position = [a[1], a[2]])
     }),
     query(224, "stringx", |play, a| Some(play.state.strings.get(a[0])?.position[0])),
     query(225, "stringy", |play, a| Some(play.state.strings.get(a[0])?.position[1])),
     test(222, "getstringbit", |play, a| Some(play.state.strings.get(a[0])?.bits & bit(a)? != 0)),
-    action(221, "setstringbit", |play, a| {
+    batched(221, "setstringbit", |play, a| {
         let (bits, bit) = (&mut play.state.strings.get_mut(a[0])?.bits, bit(a)?);
         done(*bits = if a.flag(2) { *bits | bit } else { *bits & !bit })
     }),

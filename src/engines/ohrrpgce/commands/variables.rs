@@ -1,6 +1,6 @@
 //! Tags, globals, general settings, arithmetic and the clock.
 
-use super::{Arguments, Command, action, done, query, test};
+use super::{Arguments, Command, action, done, query, test, world};
 use crate::engines::ohrrpgce::game::bytes::At;
 use crate::engines::ohrrpgce::game::general::word;
 use crate::engines::ohrrpgce::machine::Play;
@@ -32,7 +32,7 @@ pub(super) const COMMANDS: &[Command] = &[
         }
         Some(())
     }),
-    action(108, "seedrandom", |play, a| {
+    world(108, "seedrandom", |play, a| {
         let seed = if a.flag(0) { a[0] as u64 } else { clock(play) };
         done(play.state.session.random = Random(seed))
     }),

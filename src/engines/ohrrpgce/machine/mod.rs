@@ -1,5 +1,6 @@
 //! A game in play: the state that changes, and the rules that change it.
 
+mod batches;
 pub mod battle;
 pub mod camera;
 pub mod collision;

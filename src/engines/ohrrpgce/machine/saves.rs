@@ -111,7 +111,7 @@ impl State {
 impl Play<'_> {
     pub fn save_in_slot(&mut self, slot: i32) -> Option<()> {
         SLOTS.contains(&slot).then_some(())?;
-        self.report_globals();
+        self.report_changes();
         let saved = SaveSlot::Game(Arc::new(self.state.save(self.game)));
         Arc::make_mut(&mut self.state.session.save_slots).insert(slot, saved);
         self.state.last_save_slot = slot;

@@ -5,9 +5,11 @@
 
 use std::sync::Arc;
 
+use super::batches::Batches;
 use super::keys::Keys;
 use super::{Play, State, with_arguments};
 use crate::engines::ohrrpgce::commands;
+use crate::engines::ohrrpgce::game::bytes::text;
 use crate::engines::ohrrpgce::game::fields::TriggerKind;
 use crate::engines::ohrrpgce::game::general::{Preference, Suspend};
 use crate::engines::ohrrpgce::game::slice::Property;
@@ -76,6 +78,7 @@ pub struct Schedule {
     pub queue: Vec<Triggered>,
     pub fibres: Vec<Fibre>,
     pub stack: Stack,
+    pub batches: Batches,
     /// While a command runs: its fibre, and the register for its result.
     pub running: Option<(usize, Slot)>,
     pub fuel: i64,
@@ -109,7 +112,7 @@ impl Play<'_> {
             });
             return;
         };
-        self.report_globals();
+        self.report_changes();
         let event = with_arguments(
             self.trace.queue(scripts.name(script)).with("trigger", kind.name()),
             arguments,
@@ -250,7 +253,7 @@ impl Play<'_> {
                 with_arguments(event, &triggered.arguments).because(Kind::Queue, name);
             }
             let ended = self.run_fibre(top)?;
-            self.report_globals();
+            self.report_changes();
             if self.state.requests.any_from_scripts() {
                 self.state.requests.asker.get_or_insert(script);
             }
@@ -329,12 +332,18 @@ impl Play<'_> {
             .at(Location::part(self.game.path.clone(), format!("script {name}")))
     }
 
-    /// Traces the globals that the running script has changed so far.
-    pub fn report_globals(&mut self) {
+    /// Traces what the running script has done so far, of the things that are not traced one by one.
+    pub fn report_changes(&mut self) {
         self.state.globals.take_changes(|global, value| {
             self.state.schedule.fuel -= EVENT_FUEL;
             self.trace.set(&format!("global[{global}]"), value);
         });
+        self.state.strings.take_changes(|id, value| {
+            self.state.schedule.fuel -= EVENT_FUEL + value.len() as i64;
+            self.trace.set(&format!("string[{id}]"), &*text(value));
+        });
+        let events = self.state.schedule.batches.report(self.trace);
+        self.state.schedule.fuel -= EVENT_FUEL * events as i64;
     }
 }
 

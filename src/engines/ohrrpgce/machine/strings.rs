@@ -7,6 +7,7 @@ use super::party::Party;
 use crate::Meter;
 use crate::engines::ohrrpgce::game::Game;
 use crate::engines::ohrrpgce::game::bytes::{At, text};
+use crate::engines::ohrrpgce::game::map::Bits;
 use crate::engines::ohrrpgce::script::LAST_GLOBAL;
 use crate::engines::ohrrpgce::script::globals::Globals;
 
@@ -26,6 +27,9 @@ pub struct PlotString {
 pub struct Strings {
     /// Only as many as the highest one in use.
     all: Arc<Vec<PlotString>>,
+    /// Each string that a script has written since the last report, with the text that it had then.
+    written: Vec<(i32, Vec<u8>)>,
+    is_written: Bits,
     /// The work on whole texts, for which a command pays.
     pub effort: Meter,
 }
@@ -39,6 +43,10 @@ impl Strings {
 
     pub fn get_mut(&mut self, id: i32) -> Option<&mut PlotString> {
         self.get(id)?;
+        if !self.is_written.get(id as usize) {
+            self.is_written.set(id as usize, true);
+            self.written.push((id, self.text(id)?.to_vec()));
+        }
         let strings = Arc::make_mut(&mut self.all);
         strings.resize_with(strings.len().max(id as usize + 1), PlotString::default);
         strings.at_mut(id)
@@ -70,6 +78,17 @@ impl Strings {
             .text;
         text.extend_from_slice(more);
         Some(text.len() as i32)
+    }
+
+    /// Reports the strings that differ from the last time, in the order of their first write.
+    pub fn take_changes(&mut self, mut report: impl FnMut(i32, &[u8])) {
+        for (id, old) in self.written.drain(..) {
+            self.is_written.set(id as usize, false);
+            let text = &self.all[id as usize].text;
+            if *text != old {
+                report(id, text);
+            }
+        }
     }
 
     pub fn all(&self) -> impl Iterator<Item = &[u8]> {

@@ -119,6 +119,7 @@ impl Play<'_> {
             self.state
                 .strings
                 .set(string, format!(" {}: {:02}", count / 60, count % 60).into_bytes());
+            self.report_changes();
         }
     }
 
