@@ -1,6 +1,5 @@
 //! Which triggers some recordings fire and, for the rest, why not.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use foldhash::{HashMap, HashSet};
@@ -116,7 +115,7 @@ fn misses(
     harness: &Harness,
     recording: &Recording,
     watch: &Watch,
-) -> Result<BTreeMap<String, Miss>> {
+) -> Result<HashMap<String, Miss>> {
     let mut replay = harness.replay(recording)?;
     replay.run.trace.watch(watch.clone());
     replay.skip_to(replay.ticks()).map_err(|error| recording.locate(error))?;

@@ -64,7 +64,7 @@ fn watch_until(
     until: u64,
     around: u64,
 ) -> Result<Option<Miss>> {
-    replay.run.trace.watch(Watch { triggers: BTreeSet::from([subject.to_owned()]), around });
+    replay.run.trace.watch(Watch { triggers: [subject.to_owned()].into_iter().collect(), around });
     replay.skip_to(until)?;
     Ok(replay.run.trace.take_misses().remove(subject))
 }

@@ -1,11 +1,11 @@
 //! Keeps the nearest miss of each watched trigger.
 
-use std::collections::{BTreeMap, BTreeSet};
+use foldhash::{HashMap, HashSet};
 
 /// Which near misses are wanted.
 #[derive(Clone, Default)]
 pub(crate) struct Watch {
-    pub triggers: BTreeSet<String>,
+    pub triggers: HashSet<String>,
     /// Of equally near misses, the one closest to this tick is kept.
     pub around: u64,
 }
@@ -20,12 +20,18 @@ pub(crate) struct Miss {
 
 pub(super) struct Misses {
     watch: Watch,
-    pub nearest: BTreeMap<String, Miss>,
+    first_tick: Option<u64>,
+    pub nearest: HashMap<String, Miss>,
 }
 
 impl Misses {
     pub fn new(watch: Watch) -> Self {
-        Self { watch, nearest: BTreeMap::new() }
+        Self { watch, first_tick: None, nearest: HashMap::default() }
+    }
+
+    /// Whether no earlier tick has asked this.
+    pub fn is_first(&mut self, tick: u64) -> bool {
+        *self.first_tick.get_or_insert(tick) == tick
     }
 
     pub fn wants(&self, trigger: &str) -> bool {
@@ -41,7 +47,7 @@ impl Misses {
     ) {
         let rank = |closeness: u8, tick: u64| (closeness, !tick.abs_diff(self.watch.around));
         let is_nearer = |best: &Miss| rank(closeness, tick) > rank(best.closeness, best.tick);
-        if self.wants(trigger) && self.nearest.get(trigger).is_none_or(is_nearer) {
+        if self.nearest.get(trigger).map_or_else(|| self.wants(trigger), is_nearer) {
             self.nearest.insert(trigger.to_owned(), Miss { tick, closeness, reason: reason() });
         }
     }

@@ -122,6 +122,12 @@ impl Trace {
         self.misses.is_some()
     }
 
+    /// Whether near misses are wanted from this tick on, and were not before. A miss that is as far
+    /// off as it can be needs giving only then.
+    pub fn starts_watching(&mut self) -> bool {
+        self.misses.as_mut().is_some_and(|misses| misses.is_first(self.tick))
+    }
+
     /// Whether near misses are wanted for this trigger.
     #[inline]
     pub fn watches(&self, trigger: &str) -> bool {
@@ -197,7 +203,7 @@ impl Trace {
     }
 
     /// Stops watching, and gives each watched trigger's nearest miss.
-    pub(crate) fn take_misses(&mut self) -> std::collections::BTreeMap<String, Miss> {
+    pub(crate) fn take_misses(&mut self) -> foldhash::HashMap<String, Miss> {
         self.misses.take().map(|misses| misses.nearest).unwrap_or_default()
     }
 }

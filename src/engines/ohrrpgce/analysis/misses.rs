@@ -56,7 +56,9 @@ pub fn report(game: &Game, state: &State, trace: &mut Trace) {
             );
         }
     }
-    for (script, setter) in game.timer_scripts() {
+    // Most of a game is out of reach at any moment, and for the same reasons as on the last tick.
+    let is_first = trace.starts_watching();
+    for (script, setter) in is_first.then(|| game.timer_scripts()).into_iter().flatten() {
         trace.miss(scripts.name(script), 5, || {
             format!(
                 "it runs from a timer that `{}` sets, and that has not happened",
@@ -64,7 +66,7 @@ pub fn report(game: &Game, state: &State, trace: &mut Trace) {
             )
         });
     }
-    for field in &game.fields {
+    for field in game.fields.iter().filter(|field| is_first || is_in_reach(state, field.owner)) {
         if let Some(name) = scripts
             .script_of(field.trigger)
             .map(|script| scripts.name(script))
@@ -109,31 +111,42 @@ fn failed_tag(game: &Game, state: &State, tests: &[i32], blank_passes: bool) -> 
     })
 }
 
+fn is_in_reach(state: &State, owner: Owner) -> bool {
+    match owner {
+        Owner::Game => true,
+        Owner::Npc { id, .. } if id.shared => true,
+        Owner::Map(map) | Owner::Npc { map, .. } => map == state.map.number,
+        Owner::TextBox(number) => state.text_box.is_some_and(|open| open.number == number),
+        Owner::Menu(menu) | Owner::MenuItem { menu, .. } => {
+            state.menus.open.iter().any(|open| open.number == menu as i32)
+        }
+        Owner::Vehicle(number) => state.ride.as_ref().is_some_and(|ride| ride.id == number as i32),
+        Owner::Shop(_) => false,
+    }
+}
+
 fn field_miss(game: &Game, state: &State, field: &Field) -> Miss {
+    let in_reach = is_in_reach(state, field.owner);
     match field.owner {
-        Owner::Npc { id, .. } if id.shared => npc_miss(game, state, id),
-        Owner::Map(map) | Owner::Npc { map, .. } if map != state.map.number => {
+        Owner::Map(_) | Owner::Npc { .. } if !in_reach => {
             (10, format!("and the hero is on {}", game.describe(Owner::Map(state.map.number))))
         }
         Owner::Npc { id, .. } => npc_miss(game, state, id),
         Owner::Game | Owner::Map(_) => map_miss(game, state, field),
         Owner::TextBox(number) => {
             let text_box = &game.boxes[number];
-            let showing = state.text_box.is_some_and(|open| open.number == number);
             let test = if field.kind == TriggerKind::TextBoxInstead {
                 text_box.instead.tag
             } else {
                 text_box.after.tag
             };
-            match (failed_tag(game, state, &[test], false), showing) {
+            match (failed_tag(game, state, &[test], false), in_reach) {
                 (Some(failed), true) => (85, format!("which is showing, but {failed}")),
                 (None, true) => (80, "which is showing, and has not been advanced".into()),
                 (_, false) => (15, "which has not been opened".into()),
             }
         }
-        Owner::Menu(menu) | Owner::MenuItem { menu, .. }
-            if state.menus.open.iter().all(|open| open.number != menu as i32) =>
-        {
+        Owner::Menu(_) | Owner::MenuItem { .. } if !in_reach => {
             (15, "and that menu is not open".into())
         }
         Owner::Menu(_) => (70, "which is open, and has not been closed".into()),
@@ -146,11 +159,7 @@ fn field_miss(game: &Game, state: &State, field: &Field) -> Miss {
             Some(failed) => (75, format!("which is disabled: {failed}")),
             None => (70, "which has not been chosen".into()),
         },
-        Owner::Vehicle(number)
-            if state.ride.as_ref().is_some_and(|ride| ride.id == number as i32) =>
-        {
-            (70, "which the party is riding".into())
-        }
+        Owner::Vehicle(_) if in_reach => (70, "which the party is riding".into()),
         Owner::Vehicle(_) => (15, "which the party is not riding".into()),
         Owner::Shop(number) => (
             15,

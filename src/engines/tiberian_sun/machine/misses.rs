@@ -105,12 +105,12 @@ impl Turn<'_> {
         }
     }
 
-    fn failing(&self, trigger: &Trigger, offer: &Offer) -> Vec<&Event> {
+    fn failing(&self, trigger: &Trigger, offer: &Offer) -> Vec<Event> {
         let events = self.program.triggers[trigger.definition].events.iter().enumerate();
         let fails = |&(position, event): &(usize, &Event)| {
             !trigger.is_marked(position) && !self.game.passes(self.program, trigger, event, offer)
         };
-        events.filter(fails).map(|(_, event)| event).collect()
+        events.filter(fails).map(|(_, event)| *event).collect()
     }
 
     fn is_watched(&self, index: usize) -> bool {
@@ -130,7 +130,7 @@ impl Turn<'_> {
         let (program, game) = (self.program, &*self.game);
         let trigger = &game.triggers[index];
         let definition = &program.triggers[trigger.definition];
-        let failing: Vec<Event> = self.failing(trigger, offer).into_iter().copied().collect();
+        let failing = self.failing(trigger, offer);
         let (total, held) = (definition.events.len(), definition.events.len() - failing.len());
         // An offer of the right kind for the wrong house or place is nearer than no offer.
         let nearly = usize::from(
