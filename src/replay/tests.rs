@@ -263,7 +263,7 @@ fn the_nearest_miss_is_kept(
     #[case] expected: Option<(u64, &str)>,
 ) {
     let mut replay = replay("");
-    replay.run.trace.watch(Watch { triggers: [trigger.to_owned()].into(), around });
+    replay.run.trace.watch(Watch { triggers: [trigger.to_owned()].into_iter().collect(), around });
     replay.events().unwrap();
     let misses = replay.run.trace.take_misses();
     assert_eq!(misses.get("bell").map(|miss| (miss.tick, miss.reason.as_str())), expected);

@@ -69,12 +69,22 @@ impl Reader {
 #[case::ohrrpgce("ohrrpgce")]
 #[case::megalo("megalo")]
 fn a_tutorial_passes_and_then_catches_a_regression(#[case] engine: &str) {
+    assert_eq!(follow(&format!("tutorials/{engine}.md"))[..2], [0, 1]);
+}
+
+#[test]
+fn the_suite_that_init_is_shown_to_make_passes() {
+    assert_eq!(follow("suites.md"), [0]);
+}
+
+/// Does all that a page shows, and gives the exit status of each `verify`.
+fn follow(page: &str) -> Vec<i32> {
     let (root, scratch) = (Path::new(env!("CARGO_MANIFEST_DIR")), tempfile::tempdir().unwrap());
     let copied =
         Command::new("cp").arg("-R").arg(root.join("recordings")).arg(scratch.path()).status();
     assert!(copied.unwrap().success());
     let mut reader = Reader { folder: scratch.path().into(), verdicts: Vec::new() };
-    let page = fs::read_to_string(root.join(format!("docs/tutorials/{engine}.md"))).unwrap();
+    let page = fs::read_to_string(root.join("docs").join(page)).unwrap();
     for block in page.split("```").skip(1).step_by(2) {
         match block.split_once('\n').unwrap() {
             ("console", block) => reader.type_in(block),
@@ -82,5 +92,5 @@ fn a_tutorial_passes_and_then_catches_a_regression(#[case] engine: &str) {
             (language, _) => panic!("a `{language}` block would go untested"),
         }
     }
-    assert_eq!(reader.verdicts[..2], [0, 1]);
+    reader.verdicts
 }
