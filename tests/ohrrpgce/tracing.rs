@@ -40,7 +40,24 @@ fn the_calls_of_a_slice_command_in_one_turn_are_one_event() {
 )]
 #[case::extra_data("(setsliceextra l0 0 1)", "(setsliceextra l0 0 2)")]
 fn an_edit_to_work_on_slices_changes_the_trace(#[case] old: &str, #[case] new: &str) {
+    assert_differ(old, new);
+}
+
+/// Each source is run with a slice in `l0`.
+fn assert_differ(old: &str, new: &str) {
     let run = |source| events(&format!("(:= l0 (createcontainer 8 9)) {source}"));
     assert!(about("skipped", &run(old)).is_empty());
     assert_ne!(run(old), run(new));
+}
+
+#[rstest]
+#[case::two_commands_change_places(
+    "(setslicex l0 1) (setsliceextra l0 0 1) (setslicex l0 2)",
+    "(setslicex l0 1) (setslicex l0 2) (setsliceextra l0 0 1)"
+)]
+#[case::a_zone("(#481 1 3 1 1)", "(#481 1 3 2 1)")]
+#[case::a_name(r#"(#205 "Bob" 0) "x""#, r#"(#205 "Eve" 0) "x""#)]
+#[case::a_timer_flag("(settimer 0 9 1 -1 -1 2)", "(settimer 0 9 1 -1 -1 4)")]
+fn other_edits_change_the_trace(#[case] old: &str, #[case] new: &str) {
+    assert_differ(old, new);
 }

@@ -36,10 +36,12 @@ pub(super) const COMMANDS: &[Command] = &[
         let npc = &play.state.npcs[play.state.find_npc(a[1])?];
         let route = play.state.npc_route(npc, a.point(2), a.point(4), a[6].max(0) as usize, true);
         store_route(play, a, route, 4)
-    }),
+    })
+    .batched(),
     test(757, "pathfindintoextraashero", |play, a| {
         store_route(play, a, play.state.hero_route(a.point(1), a.point(3), a[5].max(0) as usize), 3)
-    }),
+    })
+    .batched(),
 ];
 
 fn extra<'a>(play: &'a mut Play, a: &Arguments) -> Option<&'a mut Extra> {

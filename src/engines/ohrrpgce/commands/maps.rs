@@ -89,7 +89,8 @@ pub(super) const COMMANDS: &[Command] = &[
             tiles.set(tile, a.flag(3));
         }
         Some(tiles.get(tile) == a.flag(3))
-    }),
+    })
+    .batched(),
     query(482, "zoneatspot", |play, a| {
         let mut zones = zones_at(play, a.point(0));
         Some(if a[2] == -1 { zones.count() as i32 } else { zones.nth(a[2] as usize).unwrap_or(0) })

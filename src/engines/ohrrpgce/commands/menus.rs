@@ -87,7 +87,8 @@ pub(super) const COMMANDS: &[Command] = &[
             (refreshed(play, a)?.is_selectable(), play.state.menus.find_item(a[0])?);
         done(selectable.then(|| play.state.menus.open[menu].cursor = Some(item)))
             .and(Some(selectable))
-    }),
+    })
+    .batched(),
     test(671, "menuitemselectable", |play, a| Some(refreshed(play, a)?.is_selectable())),
     test(672, "menuitemdisabled", |play, a| {
         Some(refreshed(play, a).is_none_or(|item| item.disabled))

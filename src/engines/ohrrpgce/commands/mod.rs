@@ -79,10 +79,6 @@ enum Run {
     Action(Body<()>),
     /// An action that the trace would not otherwise show, such as moving an NPC. It is an `effect` as well.
     World(Body<()>),
-    /// The same, but scripts run it so often that all its calls share one `effect`.
-    Batched(Body<()>),
-    /// The same, for a command that gives something, such as the slice that it made.
-    BatchedQuery(Body<i32>),
     /// Presentation with more to it than an `effect` with its arguments.
     Show(Body<()>),
     Effect,
@@ -95,20 +91,37 @@ struct Command {
     /// Compilers have renamed commands over the years, so events use our name.
     name: &'static str,
     run: Run,
+    is_batched: bool,
+}
+
+impl Command {
+    /// For a command that changes what the trace would not otherwise show, and that scripts may run often: all its calls share
+    /// one `effect`.
+    const fn batched(self) -> Self {
+        Self { is_batched: true, ..self }
+    }
 }
 
 macro_rules! constructors {
     ($($function:ident: $variant:ident($result:ty)),*) => {$(
         const fn $function(id: u16, name: &'static str, body: Body<$result>) -> Command {
-            Command { id, name, run: Run::$variant(body) }
+            Command { id, name, run: Run::$variant(body), is_batched: false }
         }
     )*};
 }
 
-constructors!(query: Query(i32), test: Test(bool), action: Action(()), world: World(()), batched: Batched(()), batched_query: BatchedQuery(i32), show: Show(()), guess: Guess(i32));
+constructors!(query: Query(i32), test: Test(bool), action: Action(()), world: World(()), show: Show(()), guess: Guess(i32));
 
 const fn effect(id: u16, name: &'static str) -> Command {
-    Command { id, name, run: Run::Effect }
+    Command { id, name, run: Run::Effect, is_batched: false }
+}
+
+const fn batched(id: u16, name: &'static str, body: Body<()>) -> Command {
+    action(id, name, body).batched()
+}
+
+const fn batched_query(id: u16, name: &'static str, body: Body<i32>) -> Command {
+    query(id, name, body).batched()
 }
 
 /// Lets a body end with a call that cannot fail.
@@ -183,18 +196,17 @@ pub fn run(play: &mut Play, id: u16, arguments: &Arguments) -> i32 {
         play.state.schedule.fuel -= EVENT_FUEL;
         with_arguments(play.trace.effect(command.name), arguments.from(0));
     };
-    let batch = |play: &mut Play| {
-        play.state.schedule.batches.add(command.name, arguments.from(0), &[]);
-    };
     let result = match command.run {
         Run::Query(body) | Run::Guess(body) => body(play, arguments),
         Run::Test(body) => body(play, arguments).map(i32::from),
         Run::Action(body) | Run::Show(body) => body(play, arguments).map(|()| 0),
         Run::World(body) => body(play, arguments).map(|()| report(play)).map(|()| 0),
-        Run::Batched(body) => body(play, arguments).map(|()| batch(play)).map(|()| 0),
-        Run::BatchedQuery(body) => body(play, arguments).inspect(|_| batch(play)),
+        Run::Effect if command.is_batched => Some(0),
         Run::Effect => done(report(play)).map(|()| 0),
     };
+    if command.is_batched && result.is_some() {
+        play.state.schedule.batches.add(command.name, arguments.from(0), &[]);
+    }
     result.unwrap_or_else(|| {
         play.state.schedule.fuel -= EVENT_FUEL;
         with_arguments(

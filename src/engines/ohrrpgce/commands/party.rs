@@ -45,8 +45,10 @@ pub(super) const COMMANDS: &[Command] = &[
         play.state.strings.set(a[0], name).and(Some(true))
     }),
     test(205, "setheroname", |play, a| {
-        done(play.state.party_mut().hero_mut(a[1])?.name = play.state.strings.text(a[0])?.to_vec())
-            .and(Some(true))
+        let name = play.state.strings.text(a[0])?.to_vec();
+        play.state.party_mut().hero_mut(a[1])?.name.clone_from(&name);
+        play.state.schedule.batches.add("setheroname", &[a[1]], &name);
+        Some(true)
     }),
     query(112, "getheropicture", |play, a| hero(play, a)?.pictures.at(a[1]).copied()),
     query(113, "getheropalette", |play, a| hero(play, a)?.palettes.at(a[1]).copied()),
@@ -154,7 +156,8 @@ pub(super) const COMMANDS: &[Command] = &[
         let slots = hero(play, a)?.open_spell_slots(play.game, a[1], 0);
         let hero = hero_mut(play, a)?;
         done(slots.iter().for_each(|&slot| hero.spells[slot] = a[1])).and(Some(!slots.is_empty()))
-    }),
+    })
+    .batched(),
     test(128, "forgetspell", |play, a| {
         Some(
             hero_mut(play, a)?
@@ -165,7 +168,8 @@ pub(super) const COMMANDS: &[Command] = &[
                 .count()
                 > 0,
         )
-    }),
+    })
+    .batched(),
     test(131, "knowsspell", |play, a| {
         Some(a[1] > 0 && hero(play, a).is_some_and(|hero| hero.spells.contains(&a[1])))
     }),

@@ -10,7 +10,7 @@ const LENGTH_MAX: usize = 1_000_000;
 pub const BYTES_MAX: usize = 128 << 20;
 
 /// Three zeros until it is written. A negative index counts from the end.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Hash)]
 pub struct Extra(Option<Arc<Vec<i32>>>);
 
 impl Extra {

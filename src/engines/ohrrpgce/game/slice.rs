@@ -8,7 +8,7 @@ use super::point::Point;
 use super::reload::Node;
 
 /// In the order that scripts number them, from 1.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Shape {
     Special = 1,
     Container,
@@ -156,7 +156,7 @@ const SPRITE_SIZES: [(i32, i32); 10] = [
 ];
 const LETTER: Point = Point::new(8, 10);
 
-#[derive(Clone)]
+#[derive(Clone, Hash)]
 pub struct Slice {
     pub shape: Shape,
     properties: [i32; Property::Gap as usize + 1],

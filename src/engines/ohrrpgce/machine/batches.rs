@@ -8,13 +8,16 @@ use crate::Trace;
 use crate::engines::ohrrpgce::game::bytes::text;
 
 #[derive(Clone, Default)]
-pub struct Batches(Vec<Batch>);
+pub struct Batches {
+    batches: Vec<Batch>,
+    calls: i32,
+}
 
 #[derive(Clone)]
 struct Batch {
     command: &'static str,
     calls: u32,
-    /// Of the arguments and texts of all calls, in order.
+    /// Of each call's arguments, its text, and its place among the calls of all commands.
     checksum: Checksum,
     /// The first call's.
     arguments: Vec<i32>,
@@ -23,22 +26,31 @@ struct Batch {
 
 impl Batches {
     pub fn add(&mut self, command: &'static str, arguments: &[i32], text: &[u8]) {
-        let known = self.0.iter().rposition(|batch| batch.command == command);
+        let known = self.batches.iter().rposition(|batch| batch.command == command);
         let index = known.unwrap_or_else(|| {
             let (arguments, text) = (arguments.to_vec(), text.to_vec());
-            self.0.push(Batch { command, calls: 0, checksum: Checksum::START, arguments, text });
-            self.0.len() - 1
+            self.batches.push(Batch {
+                command,
+                calls: 0,
+                checksum: Checksum::START,
+                arguments,
+                text,
+            });
+            self.batches.len() - 1
         });
-        let batch = &mut self.0[index];
+        let batch = &mut self.batches[index];
         batch.calls += 1;
         let letters = text.iter().map(|&letter| i32::from(letter));
-        arguments.iter().copied().chain(letters).for_each(|word| batch.checksum.add(word));
+        let words = arguments.iter().copied().chain(letters).chain([self.calls]);
+        words.for_each(|word| batch.checksum.add(word));
+        self.calls += 1;
     }
 
     /// Traces each command, in the order of its first call. Gives the number of events.
     pub fn report(&mut self, trace: &mut Trace) -> usize {
-        let count = self.0.len();
-        for batch in self.0.drain(..) {
+        self.calls = 0;
+        let count = self.batches.len();
+        for batch in self.batches.drain(..) {
             let event = trace.effect(batch.command);
             match (batch.calls, &batch.text[..]) {
                 (1, []) => with_arguments(event, &batch.arguments),

@@ -74,15 +74,17 @@ impl Play<'_> {
         set.and_then(|set| self.state.session.random.pick(&set.formations)).unwrap_or(-1)
     }
 
-    /// Starts a random battle from a formation set, or the script that stands in for one.
-    pub fn encounter(&mut self, set: i32) {
+    /// Starts a random battle from a formation set, or the script that stands in for one. Gives whether there was either.
+    pub fn encounter(&mut self, set: i32) -> bool {
         self.state.draw_battle_countdown();
         let formation = self.random_formation(set);
-        if self.state.field(TriggerKind::InsteadOfBattle) > 0 {
+        let has_script = self.state.field(TriggerKind::InsteadOfBattle) > 0;
+        if has_script {
             self.trigger_field(TriggerKind::InsteadOfBattle, &[formation, set], Cause::Input);
         } else if formation >= 0 {
             self.fight(formation, FadeIn { delay: 1, optional: false });
         }
+        has_script || formation >= 0
     }
 
     /// The whole battle passes within one tick of the map. Scripts that its timers trigger stay queued until it is over.

@@ -271,8 +271,7 @@ impl Play<'_> {
                     Ok(())
                 }
                 Shortcut::Encounter(set) => {
-                    self.encounter(set);
-                    Ok(())
+                    self.encounter(set).then_some(()).ok_or("the formation set is empty")
                 }
             };
             if let Err(why) = done {

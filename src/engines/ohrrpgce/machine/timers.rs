@@ -107,7 +107,10 @@ impl Play<'_> {
 
     fn report_timer(&mut self, id: i32) {
         let timer = &self.state.timers[id as usize];
-        let event = self.trace.set(&timer_name(id), timer.count).with("speed", timer.speed);
+        let mut event = self.trace.set(&timer_name(id), timer.count).with("speed", timer.speed);
+        if timer.flags != 0 {
+            event = event.with("flags", timer.flags);
+        }
         if timer.trigger > 0 {
             event.with("script", self.game.scripts.subject(timer.trigger));
         }
