@@ -85,9 +85,16 @@ impl Change {
     }
 
     /// Sorts a change before its fallout.
-    pub(super) fn rank(&self) -> (u64, u32, Class) {
+    pub(super) fn rank(&self) -> (u64, u32, bool, Class) {
         let samples = self.old.iter().chain(&self.new).filter(|sample| sample.tick == self.tick);
-        (self.tick, samples.map(|sample| sample.index).min().unwrap_or(0), self.class)
+        let places = || samples.clone().map(|sample| sample.index);
+        let first = places().min().unwrap_or(0);
+        // A swap that begins later in one run yields to what left or took its place there.
+        let yields = match self.class {
+            Class::Reordered => places().any(|place| place > first),
+            class => class == Class::Changed,
+        };
+        (self.tick, first, yields, self.class)
     }
 }
 

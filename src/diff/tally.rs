@@ -66,6 +66,22 @@ impl Change {
     }
 }
 
+impl SubjectTally {
+    /// Units that passed others of their own subject are left alone in both runs. They are known
+    /// by having moved as far as something else did.
+    fn take_shift(&mut self, amounts: &HashSet<i64>) -> Option<Change> {
+        let (old, new) = (self.dropped.as_deref()?, self.added.as_deref()?);
+        let shift = new.change.tick as i64 - old.change.tick as i64;
+        let is_alike = (old.bodies, old.change.count) == (new.bodies, new.change.count);
+        let is_steady = new.change.last_tick as i64 - old.change.last_tick as i64 == shift;
+        (is_alike && is_steady && amounts.contains(&shift)).then_some(())?;
+        let (old, new) = (self.dropped.take()?.change, self.added.take()?.change);
+        let (count, last_tick) = (new.count, old.last_tick.max(new.last_tick));
+        let change = Change::new(Class::Shifted, old.old, new.new);
+        Some(Change { shift: Some(shift), count, last_tick, ..change })
+    }
+}
+
 impl Tally {
     pub fn new(old_ticks: u64, new_ticks: u64) -> Self {
         Self {
@@ -179,7 +195,10 @@ impl Tally {
     pub fn into_changes(self) -> Vec<Change> {
         let mut changes: Vec<_> = self.reordered.into_values().collect();
         let mut shifts = Vec::new();
-        for subject in self.by_subject {
+        let shifted = self.by_subject.iter().flat_map(|subject| &subject.shifted);
+        let amounts: HashSet<_> = shifted.filter_map(|change| change.shift).collect();
+        for mut subject in self.by_subject {
+            shifts.extend(subject.take_shift(&amounts));
             changes
                 .extend(subject.dropped.into_iter().chain(subject.added).map(|alone| alone.change));
             changes.extend(subject.changed.map(|change| *change));

@@ -114,6 +114,16 @@ fn changes(old: &Listed, new: &Listed) -> String {
 #[case::swap_that_is_also_late("10 a b", "11 b a", "reordered@10 b,a; shifted@10 a,b +1 x2")]
 #[case::delay("10 a !p; 50 b", "25 a !p; 50 b", "shifted@10 a +15")]
 #[case::delay_past_another("10 a; 20 b", "20 b; 30 a", "shifted@10 a +20")]
+#[case::delay_past_a_like_event(
+    "10 a | !p:1; 20 b | !p:2",
+    "20 b | !p:2; 30 a | !p:1",
+    "shifted@10 a,p +20 x2"
+)]
+#[case::delay_before_the_swap_that_it_causes(
+    "10 a b c",
+    "10 c b; 25 a",
+    "shifted@10 a +15; reordered@10 c,b"
+)]
 #[case::haste("30 a", "10 a", "shifted@10 a -20")]
 #[case::delay_with_followers("10 a; 20 b; 30 c", "11 a; 21 b; 31 c", "shifted@10 a,b,c +1 x3")]
 #[case::delay_over_the_end("10 a; 99 a", "11 a", "shifted@10 a +1 x2")]
