@@ -110,6 +110,13 @@ impl Error {
         Some(first)
     }
 
+    /// Joins problems as [`all`](Self::all) does, but for those that repeat an earlier one.
+    #[cfg(feature = "cli")]
+    pub(crate) fn distinct(errors: impl IntoIterator<Item = Self>) -> Option<Self> {
+        let mut seen = std::collections::BTreeSet::new();
+        Self::all(errors.into_iter().filter(|error| seen.insert(error.message().to_owned())))
+    }
+
     /// Says where the problem is, unless a place is already known.
     #[must_use]
     pub fn at(mut self, location: Location) -> Self {

@@ -76,6 +76,11 @@ impl Harness {
         Self { files, loaded: Arc::default(), ..self }
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn files(&self) -> &Files {
+        &self.files
+    }
+
     /// Starts to play a recording.
     pub fn replay(&self, recording: &Recording) -> Result<Replay> {
         self.script(recording)?.replay().map_err(|error| recording.locate(error))

@@ -145,6 +145,14 @@ fn explain(text: &str, error: &ron::error::SpannedError) -> Error {
         ron::Error::MissingStructField { field, .. } => {
             Error::new(format!("this input needs the field `{field}`"))
         }
+        ron::Error::ExpectedIdentifier
+            if text[span.start..].trim_start_matches([':', ' ']).starts_with('"') =>
+        {
+            Error::new("this is one of a few fixed words, so it takes no quotes")
+        }
+        ron::Error::ExpectedString => {
+            Error::new("this is a name or a text, so it needs double quotes")
+        }
         other => Error::new(format!("this input cannot be read: {other}"))
             .help("inputs look like `name`, `name(\"text\")` or `name(field: 1)`"),
     };

@@ -38,7 +38,8 @@ impl Coverage {
         let first = recordings[0];
         let replay = harness.replay(first)?;
         let catalog = replay.catalog().ok_or_else(|| lacks("triggers", "catalog"))?;
-        let (triggers, findings) = guarded(|| Ok((catalog.triggers(), catalog.lint())))?;
+        let (triggers, findings) =
+            guarded(|| Ok((catalog.triggers(), catalog.lint().unwrap_or_default())))?;
         let dead = findings.into_iter().rev().filter(|finding| finding.dead);
         let mut dead: HashMap<_, _> = dead.map(|found| (found.subject.clone(), found)).collect();
 

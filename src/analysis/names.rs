@@ -120,6 +120,10 @@ impl<'a> Names<'a> {
 
     /// The error for a name that is neither listed nor among the subjects that `fired`.
     pub fn unknown<'n>(&'n self, name: &str, fired: impl IntoIterator<Item = &'n str>) -> Error {
+        if self.catalogs.iter().any(|catalog| catalog.listing(name).is_some()) {
+            return Error::new(format!("`{name}` is only ever called, so it has no events"))
+                .help("name a trigger that calls it");
+        }
         let listed = self.triggers.iter().flat_map(|trigger| [&*trigger.label, &*trigger.subject]);
         let error = if self.catalogs.is_empty() {
             Error::new(format!("`{name}` never fires, and may not be a trigger at all"))

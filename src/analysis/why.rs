@@ -91,6 +91,8 @@ pub(crate) struct Answer {
     pub because: Vec<Link>,
     /// If it did not fire: why not on the tick asked about, and the run's nearest miss.
     pub misses: Vec<Miss>,
+    /// If it did not fire: the tick on which the game ended, unless that is after the one asked about.
+    pub ended: Option<u64>,
     /// If it did not fire: what `lint` has against it.
     pub findings: Vec<Finding>,
     #[serde(skip)]
@@ -114,8 +116,9 @@ pub(crate) fn why(script: &Script, name: &str, asked: Option<u64>) -> Result<Ans
         )));
     }
     let (mut firings, mut nearest) = (0, None::<(u64, usize)>);
-    let mut others = BTreeSet::new();
+    let (mut others, mut ended) = (BTreeSet::new(), None);
     while let Some(frame) = replay.next_frame()? {
+        let tick = frame.tick;
         for (index, event) in
             frame.events().enumerate().filter(|(_, event)| event.kind == Kind::Fire)
         {
@@ -129,6 +132,9 @@ pub(crate) fn why(script: &Script, name: &str, asked: Option<u64>) -> Result<Ans
             } else if listed.is_none() && !others.contains(event.subject()) {
                 others.insert(event.subject().to_owned());
             }
+        }
+        if asked.is_none_or(|asked| tick <= asked) {
+            ended = ended.or(Some(tick)).filter(|_| replay.run.machine.ended());
         }
     }
     if listed.is_none() && firings == 0 {
@@ -147,7 +153,7 @@ pub(crate) fn why(script: &Script, name: &str, asked: Option<u64>) -> Result<Ans
         let nearest = watch_until(&mut script.replay()?, subject, u64::MAX, around)?;
         let is_nearer = |miss: &Miss| misses.iter().all(|asked| miss.closeness > asked.closeness);
         misses.extend(nearest.filter(is_nearer));
-        findings = catalog.map(|catalog| catalog.lint()).unwrap_or_default();
+        findings = catalog.and_then(|catalog| catalog.lint()).unwrap_or_default();
         findings.retain(|finding| finding.subject == subject);
         // The other findings may be about anything, so they are a last resort.
         if !misses.is_empty() || findings.iter().any(|finding| finding.dead) {
@@ -163,6 +169,7 @@ pub(crate) fn why(script: &Script, name: &str, asked: Option<u64>) -> Result<Ans
         tick,
         because: because.unwrap_or_default(),
         misses,
+        ended: ended.filter(|_| !fired),
         findings,
         rate: start.machine.rate(),
     })

@@ -36,6 +36,15 @@ impl Draft {
         Ok(())
     }
 
+    /// Takes back an input that the engine refused, and those after it.
+    pub fn take_back(&mut self, index: usize, ticks: u64) -> Result<()> {
+        let inputs = &mut self.recording.inputs;
+        let tick = inputs[index].tick;
+        inputs.truncate(index);
+        let kept = &inputs[inputs.partition_point(|earlier| earlier.tick < tick)..];
+        self.journal.replace(tick, kept, ticks.max(tick + 1))
+    }
+
     pub fn finish(self, ticks: u64) -> Result<Recording> {
         let (recording, journal) = (self.recording.ticks(ticks), self.journal.path().to_owned());
         if journal != self.output && written(&self.output) != self.found {

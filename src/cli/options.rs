@@ -1,12 +1,14 @@
 //! The options that several commands share.
 
-use std::path::Path;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use crate::recording::Form;
 use crate::recording::play::split_setting;
-use crate::{Recording, Result};
+use crate::{Harness, Recording, Result, paths};
 
 /// How to run content. Given with a recording, these override what it says.
 #[derive(Args, Clone, Default)]
@@ -33,24 +35,54 @@ pub(super) fn setting(text: &str) -> Result<(String, String)> {
     split_setting(text).map(|(key, value)| (key, value.to_owned()))
 }
 
+/// The path for a report, which may replace an earlier report but no map, recording or golden.
+pub(super) fn report_file(text: &str) -> Result<PathBuf, &'static str> {
+    let mut first = [b'<'];
+    if Path::new(text).is_file() {
+        File::open(text).and_then(|mut file| file.read(&mut first)).ok();
+    }
+    match first {
+        [b'<'] => Ok(text.into()),
+        _ => Err("this file exists and is not a report, so it is not replaced"),
+    }
+}
+
+/// Gives a recording settings that were typed, and whose paths so lead from the current folder.
+pub(super) fn set(harness: &Harness, recording: &mut Recording, typed: &[(String, String)]) {
+    for (key, value) in typed {
+        let is_path = |_: &&Path| {
+            harness.model(recording).is_ok_and(|model| model.about().path_settings.contains(key))
+        };
+        let value = match recording.file.as_deref().filter(is_path) {
+            Some(file) => paths::relative(value.as_ref(), paths::folder_of(file)),
+            None => value.clone(),
+        };
+        recording.settings.insert(key.clone(), value);
+    }
+}
+
 impl RunOptions {
     /// A recording, or a run of bare content with no inputs, with these options applied.
-    pub fn open(&self, path: &Path) -> Result<Recording> {
-        Ok(self.apply(match Form::of(path) {
+    pub fn open(&self, harness: &Harness, path: &Path) -> Result<Recording> {
+        let recording = match Form::of(path) {
             Some(_) => Recording::open(path)?,
             None => Recording::new().content(path),
-        }))
+        };
+        Ok(self.apply(harness, recording))
     }
 
     /// With no path, a run of an engine that takes no content.
-    pub fn open_if_any(&self, path: Option<&Path>) -> Result<Recording> {
-        path.map_or_else(|| Ok(self.apply(Recording::new())), |path| self.open(path))
+    pub fn open_if_any(&self, harness: &Harness, path: Option<&Path>) -> Result<Recording> {
+        path.map_or_else(
+            || Ok(self.apply(harness, Recording::new())),
+            |path| self.open(harness, path),
+        )
     }
 
-    pub fn apply(&self, mut recording: Recording) -> Recording {
+    pub fn apply(&self, harness: &Harness, mut recording: Recording) -> Recording {
         recording.engine = self.engine.clone().or(recording.engine);
         recording.seed = self.seed.unwrap_or(recording.seed);
-        recording.settings.extend(self.settings.iter().cloned());
+        set(harness, &mut recording, &self.settings);
         if let Some(ticks) = self.ticks {
             recording.ticks = Some(ticks);
             recording.inputs.retain(|recorded| recorded.tick < ticks);

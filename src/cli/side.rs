@@ -40,6 +40,10 @@ impl Side {
         {
             What::Settings(settings(text)?)
         } else if let Some((name, path)) = text.split_once(':') {
+            if has_extension(path.as_ref(), "trace") || Form::of(path.as_ref()).is_some() {
+                return Err(Error::new(format!("`{text}`: only content is read from a revision"))
+                    .help("write it to a file with `git show` first"));
+            }
             let revision = Revision::open(name, Path::new(path))?;
             let path = revision.locate(Path::new(path));
             harness = harness.with_files(revision.into_files());
@@ -75,16 +79,22 @@ impl Side {
         }
     }
 
+    /// Whether this side takes each run's own content, and does not have this run's.
+    pub fn lacks_content_of(&self, run: &Recording) -> bool {
+        let is_absent = |content: PathBuf| self.harness.files().find(&content).is_none();
+        matches!(self.what, What::Settings(_)) && run.content_path().is_some_and(is_absent)
+    }
+
     pub fn takes(&self, path: &Path) -> bool {
         is_content(&self.harness, path)
     }
 
     /// A run as this side plays it. What the run and this side leave open, the other side gives.
     pub fn recording(&self, run: &Recording, other: &Self, options: &RunOptions) -> Recording {
-        let mut recording = options.apply(match (&self.what, &other.what) {
+        let mut recording = match (&self.what, &other.what) {
             (What::Recording(own), _) | (_, What::Recording(own)) => (**own).clone(),
             _ => run.clone(),
-        });
+        };
         if let Some(content) =
             self.content().or(other.content().filter(|_| recording.content.is_none()))
         {
@@ -93,8 +103,9 @@ impl Side {
                 None => content.to_string_lossy().into_owned(),
             });
         }
+        let mut recording = options.apply(&self.harness, recording);
         if let What::Settings(settings) = &self.what {
-            recording.settings.extend(settings.iter().cloned());
+            options::set(&self.harness, &mut recording, settings);
         }
         recording
     }

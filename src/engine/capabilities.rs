@@ -134,6 +134,12 @@ pub trait Reorder {
         None
     }
 
+    /// Pairs of a trigger that fired on the last tick with others that left no event, but whose
+    /// order with it may matter: one whose chance it took, say. Each is in running order.
+    fn silent_pairs(&self, _fired: &str) -> Vec<[String; 2]> {
+        Vec::new()
+    }
+
     /// Makes `second` run before `first` on the next tick, as if the author had exchanged them.
     /// Gives `false` if their order is not the author's to choose.
     fn swap(&mut self, first: &str, second: &str) -> bool;

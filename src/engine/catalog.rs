@@ -24,9 +24,10 @@ pub trait Catalog {
         None
     }
 
-    /// Triggers that cannot work. Sound content gives none.
-    fn lint(&self) -> Vec<Finding> {
-        Vec::new()
+    /// Triggers that cannot work. Sound content gives an empty list, and `None` means that the
+    /// engine has no rules to check.
+    fn lint(&self) -> Option<Vec<Finding>> {
+        None
     }
 
     /// The content's own names that inputs take (tags, teams, variables), for completion.

@@ -88,6 +88,22 @@ fn append(bytes: &mut Vec<u8>, value: &(impl Serialize + ?Sized)) {
 
 /// JSON has no maps with tuple keys, so a value that holds one becomes a single RON text.
 fn tree(value: &(impl Serialize + ?Sized)) -> serde_json::Value {
-    serde_json::to_value(value)
-        .unwrap_or_else(|_| ron::to_string(value).unwrap_or_else(|error| error.to_string()).into())
+    let mut tree = serde_json::to_value(value)
+        .unwrap_or_else(|_| ron::to_string(value).unwrap_or_else(|error| error.to_string()).into());
+    name_empty_items(&mut tree);
+    tree
+}
+
+/// Nulls get no name, but a list of empty slots is not an empty list.
+fn name_empty_items(tree: &mut serde_json::Value) {
+    for item in tree.as_array_mut().into_iter().flatten() {
+        match item.is_null() {
+            true => *item = "None".into(),
+            false => name_empty_items(item),
+        }
+    }
+    tree.as_object_mut()
+        .into_iter()
+        .flat_map(|fields| fields.values_mut())
+        .for_each(name_empty_items);
 }

@@ -150,7 +150,7 @@ impl Journal {
     }
 
     /// Puts other inputs in the place of those from this tick on, and notes the run's length.
-    #[cfg(any(feature = "tui", test))]
+    #[cfg(any(feature = "cli", test))]
     pub fn replace(&mut self, from: u64, inputs: &[Recorded], ticks: u64) -> Result<()> {
         self.encoder.entry(&Entry::Rewind(from));
         self.encoder.tick = from;

@@ -38,8 +38,18 @@ impl Checkpoint {
 
 /// The error for a command that needs a capability which the engine lacks.
 pub(crate) fn lacks(capability: &str, method: &str) -> Error {
-    Error::new(format!("this needs {capability}, which the engine does not provide"))
-        .help(format!("implement `Engine::{method}`; for a program, see what the protocol offers"))
+    let (owner, in_protocol) = match method {
+        "catalog" => ("Engine", "lists `triggers` in its answer to `start`"),
+        "explore" => ("Engine", "has `candidates` in `can`"),
+        "snapshot" => ("Engine", "has `snapshots` in `can`"),
+        "saves" => ("Engine", "has `saves` in `can`"),
+        "state" => ("Engine", "has `state` in `can`"),
+        "lint" => ("Catalog", "cannot"),
+        _ => ("Engine", "cannot"),
+    };
+    Error::new(format!("this needs {capability}, which the engine does not provide")).help(format!(
+        "in Rust, implement `{owner}::{method}`; an engine over the protocol {in_protocol}"
+    ))
 }
 
 impl Run {

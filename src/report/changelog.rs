@@ -12,12 +12,23 @@ use crate::diff::Class;
 use crate::text::{Plain, counted};
 
 const SUBJECTS_MAX: usize = 8;
+const LEFT_OUT_MAX: usize = 3;
 
 /// One run, compared under both versions.
 pub(crate) struct Compared {
     /// `None` for a run with no inputs, or for two traces.
     pub recording: Option<PathBuf>,
     pub difference: Difference,
+}
+
+/// A run that one of the versions cannot play.
+#[derive(serde::Serialize)]
+pub(crate) struct LeftOut {
+    pub recording: PathBuf,
+    pub reason: String,
+    /// There is none if nothing is wrong, and the old version merely lacks the content.
+    #[serde(skip)]
+    pub error: Option<crate::Error>,
 }
 
 /// One class of change to one subject, in however many recordings.
@@ -119,6 +130,19 @@ pub(crate) fn terminal(runs: &[Compared], all: bool) -> String {
     text
 }
 
+pub(crate) fn left_out(runs: &[LeftOut], all: bool) -> String {
+    let shown = if all { runs.len() } else { runs.len().min(LEFT_OUT_MAX) };
+    let line = |run: &LeftOut| {
+        let (heading, recording) = (paint(WARN, "not compared"), style::path(&run.recording));
+        format!("{heading} {recording}: {}\n", Plain(&run.reason))
+    };
+    let text: String = runs[..shown].iter().map(line).collect();
+    match runs.len() - shown {
+        0 => text,
+        more => format!("{text}… and {more} more (--all lists them)\n"),
+    }
+}
+
 /// Users' text with everything that Markdown or HTML would act on escaped.
 fn escaped(text: &str) -> String {
     let mut escaped = String::new();
@@ -131,8 +155,8 @@ fn escaped(text: &str) -> String {
     escaped
 }
 
-pub(crate) fn markdown(runs: &[Compared], old: &str, new: &str) -> String {
-    let (old, new) = (escaped(old), escaped(new));
+pub(crate) fn markdown(runs: &[Compared], left_out: &[LeftOut], versions: [&str; 2]) -> String {
+    let [old, new] = versions.map(escaped);
     let mut text = format!("## Behaviour changes from {old} to {new}\n\n{}\n", summary(runs));
     for subject in by_subject(runs) {
         let place = subject.entries[0].example.location.as_ref();
@@ -146,6 +170,12 @@ pub(crate) fn markdown(runs: &[Compared], old: &str, new: &str) -> String {
                 escaped(&entry.seen())
             );
         }
+    }
+    if !left_out.is_empty() {
+        text += "\n### Not compared\n\n";
+    }
+    for LeftOut { recording, reason, .. } in left_out {
+        text += &format!("- {}: {}\n", escaped(&style::path(recording)), escaped(reason));
     }
     text
 }

@@ -26,6 +26,9 @@ pub(crate) fn render(answer: &Answer, asked: Option<u64>) -> String {
         let word = if asked == Some(miss.tick) { "because" } else { "nearest miss:" };
         rows.push(when(miss.tick), format_args!("{} {}", paint(NOTE, word), Plain(&miss.reason)));
     }
+    if let Some(tick) = answer.ended {
+        rows.push(when(tick), "the game ended");
+    }
     for finding in &answer.findings {
         rows.push(
             finding.rule,

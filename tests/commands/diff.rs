@@ -103,3 +103,35 @@ fn git_bisect_finds_the_commit_that_swapped() {
         project.git("bisect reset").has(0, &[]);
     }
 }
+
+#[test]
+fn a_recording_that_an_edit_broke_does_not_hide_the_changes_in_the_rest() {
+    let project = Project::new();
+    project.write("recordings/tag.play", format!("{PLAY}5 damage(tag: \"G04\")\n"));
+    project.commit("first");
+    project.swap_tags();
+    project.edit("mission.map", "G04=0,Never,T04\n", "");
+    let compared = project.run("diff HEAD . --markdown");
+    compared.has(2, &["**reordered**", "### Not compared", "- recordings/tag.play: "]);
+    compared.refuses("tag.play:7");
+}
+
+#[test]
+fn content_that_the_old_revision_lacks_is_left_out() {
+    let project = Project::new();
+    project.commit("first");
+    project.write("new.map", MAP);
+    project.write("recordings/new.play", PLAY.replace("mission.map", "new.map"));
+    project.run("diff HEAD .").has(0, &["not compared recordings/new.play: its content is new"]);
+    // The other way round, the recording has lost its content.
+    project.run("diff . HEAD").refuses("new.map");
+}
+
+#[rstest]
+#[case("why recordings/timer.play Lose --set rules_ini=rules.ini")]
+#[case("diff rules_ini=rules.ini . recordings")]
+fn a_typed_path_leads_from_the_current_folder(#[case] arguments: &str) {
+    let project = Project::new();
+    project.write("rules.ini", "[BuildingTypes]\n0=GAPOWR\n");
+    project.run(arguments).has(0, &[]);
+}

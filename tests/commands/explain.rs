@@ -163,3 +163,28 @@ fn an_expectation_that_is_not_met_cannot_be_blessed_away(
 fn an_unknown_name_in_an_expectation_is_an_error(#[case] expectation: &str, #[case] text: &str) {
     expecting(expectation).run("verify").refuses(text);
 }
+
+#[test]
+fn why_gives_the_end_of_a_wait_that_the_run_is_too_short_for() {
+    let answer = Project::new().run("why mission.map Scout --ticks 590 --json").json();
+    assert!(answer["misses"][0]["tick"].as_u64().unwrap() > 550, "{answer}");
+}
+
+#[test]
+fn why_says_that_the_game_was_over() {
+    let project = Project::new();
+    project.edit("mission.map", "T01=1,11,0,1,", "T01=1,2,0,0,");
+    project.run("why recordings/timer.play Scout").has(0, &["the game ended"]);
+    assert!(
+        project.run("why recordings/timer.play Scout --tick 9 --json").json()["ended"].is_null()
+    );
+}
+
+#[test]
+fn races_pairs_a_tag_that_dies_with_the_one_that_it_costs_the_expiry() {
+    let project = Project::new();
+    project.edit("mission.map", "G01=2,", "G01=0,");
+    let found = project.run("races recordings/timer.play --json").has(1, &[]).json();
+    assert_eq!(found["races"][0]["subjects"], serde_json::json!(["T01", "T02"]));
+    assert_eq!(found["races"][0]["tick"], 450);
+}

@@ -99,3 +99,15 @@ fn a_killed_recording_is_refused_and_recovered(#[case] output: &str, #[case] jou
             .ends_with("ticks: 9001\nseed: 0\n\n0     timer_start\n9000  timer_stop\n")
     );
 }
+
+#[test]
+fn an_input_that_the_engine_refuses_is_not_kept() {
+    let project = Project::blessed();
+    let (good, bad) = ("950 timer_stop\n", "950 destroy(tag: \"nope\")\n960 timer_start\n");
+    project.feed("record recordings/timer.play", bad).refuses("nope");
+    project.run("verify").has(0, &["1 passed"]);
+
+    project.feed("record recordings/timer.play", &format!("{good}{bad}")).refuses("nope");
+    project.run("record recordings/timer.play.rec").has(0, &["2 inputs, 951 ticks"]);
+    assert!(project.read("recordings/timer.play").ends_with("timer_stop\n"));
+}

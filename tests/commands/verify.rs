@@ -243,3 +243,18 @@ fn another_model_revision_is_named_but_not_compared() {
         .run("verify")
         .has(1, &["the tiberian-sun model changed since this golden was made: revision 0"]);
 }
+
+#[rstest]
+#[case("verify --html", "recordings/timer.play")]
+#[case("verify --junit", "golden/timer.trace")]
+#[case("replay mission.map --html", "mission.map")]
+#[case("diff mission.map mission.map --html", "mission.map")]
+fn a_report_replaces_only_another_report(#[case] command: &str, #[case] file: &str) {
+    let project = Project::blessed();
+    let before = project.read(file);
+    project.run(&format!("{command} {file}")).refuses("is not a report");
+    assert_eq!(project.read(file), before);
+    for _ in 0..2 {
+        project.run(&format!("{command} report")).has(0, &[]);
+    }
+}

@@ -72,7 +72,7 @@ fn fields_resolve_to_the_expected_scripts_and_lint_finds_just_the_broken_ones() 
         };
         let (mut broken, mut found) = (
             names("broken_triggers"),
-            Vec::from_iter(catalog.lint().into_iter().map(|finding| finding.subject)),
+            Vec::from_iter(catalog.lint().unwrap().into_iter().map(|finding| finding.subject)),
         );
         broken.sort();
         found.sort();

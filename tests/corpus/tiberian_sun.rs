@@ -93,7 +93,7 @@ fn lint_finds_the_known_faults(
     #[case] count: usize,
 ) {
     let replay = Harness::new::<TiberianSun>().replay(&map(name)).unwrap();
-    let mut findings = replay.catalog().unwrap().lint();
+    let mut findings = replay.catalog().unwrap().lint().unwrap();
     findings.retain(|finding| finding.rule == rule);
     assert_eq!((findings[0].subject.as_str(), findings.len()), (first, count));
 }
@@ -107,7 +107,7 @@ fn nothing_that_lint_calls_dead_fires() {
         let replay = harness.replay(&idle).unwrap();
         let catalog = replay.catalog().unwrap();
         let dead: Vec<_> =
-            catalog.lint().into_iter().filter(|f| f.dead).map(|f| f.subject).collect();
+            catalog.lint().unwrap().into_iter().filter(|f| f.dead).map(|f| f.subject).collect();
         for (round, difficulty) in ["easy", "normal", "hard"].into_iter().enumerate() {
             let mut recording = idle.clone().set("difficulty", difficulty);
             for (index, trigger) in catalog.triggers().iter().enumerate() {

@@ -167,7 +167,7 @@ fn once(statement: &str) -> crate::Game {
 #[case("hud_widget_set_text hint \"%s left\" t", "widget=hint text=\"global.t left\"")]
 #[case("hud_widget_set_value hint \"%n!\" 4", "widget=hint text=4!")]
 #[case("hud_widget_set_meter hint t", "widget=hint meter=\"timer global.t\"")]
-#[case("hud_widget_set_meter hint a 9", "widget=hint meter=\"numbers 0 9\"")]
+#[case("hud_widget_set_meter hint a 9", "widget=hint meter=\"numbers 0 9\" follows=global.a")]
 #[case("hud_widget_set_icon hint vip", "widget=hint icon=vip")]
 #[case("hud_widget_set_visibility hint p true", "widget=hint player=1 value=1")]
 #[case("player_set_objective p \"%p\" local_player", "player=1 text=player[0]")]

@@ -6,7 +6,7 @@ use crate::{Game, game};
 
 /// Each finding as `rule subject`, with `dead` after it if it proves that.
 fn findings(game: &Game) -> Vec<String> {
-    let findings = game.replay().catalog().unwrap().lint();
+    let findings = game.replay().catalog().unwrap().lint().unwrap();
     let subject = |subject: &str| subject.split('#').next().unwrap().to_owned();
     findings
         .iter()
@@ -163,6 +163,24 @@ mod commands {
             .map(|race| race["subjects"].to_string())
             .collect();
         assert_eq!(pairs, [r#"["double","close"]"#]);
+    }
+
+    #[test]
+    fn races_pairs_a_trigger_with_those_that_leave_no_event() {
+        let source = "variables global local number scratch 0 end
+            trigger initialization action timer_set_rate t 1 end
+            trigger general prepare\n action set scratch = 1 end
+            trigger general rearm\n condition timer_expired t condition if scratch == 1 action timer_reset t end
+            trigger general award\n condition timer_expired t action set a add 1 end
+            trigger general clear\n action set scratch = 0 end";
+        let found = run(source, "", "races play.play --json");
+        let found: String = found.split_whitespace().collect();
+        assert_contains(&found, r#"["prepare","rearm"]"#);
+        assert_contains(&found, r#"["rearm","award"]"#);
+        assert_contains(
+            &run(source, "", "why play.play prepare"),
+            "it ran, but only wrote scratch",
+        );
     }
 
     #[test]

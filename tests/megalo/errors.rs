@@ -155,6 +155,12 @@ fn each_for_each_counts_as_a_trigger() {
 }
 
 #[test]
+fn a_misspelt_string_in_a_header_is_one_error() {
+    let error = bare("game_options\n player_traits slow nope \"\"\n speed 75\n end\nend").error();
+    assert_eq!(error.matches("game.txt:").count(), 1, "{error}");
+}
+
+#[test]
 fn deep_nesting_and_floods_of_errors_are_cut_short() {
     assert_contains(&general(&"begin\n".repeat(50_000)).error(), "nested more than 64 deep");
     assert!(

@@ -169,7 +169,7 @@ fn a_derived_file_can_repeat_its_bases_strings_loadouts_and_includes() {
         .with_file("parent.txt", format!("include \"long.txt\" {names} {PARENT}"))
         .with_file("long.txt", "game_options override round_count 20 end");
     assert_eq!(derived.number("a"), 21);
-    assert!(derived.replay().catalog().unwrap().lint().is_empty());
+    assert!(derived.replay().catalog().unwrap().lint().unwrap().is_empty());
 }
 
 #[test]

@@ -77,8 +77,8 @@ fn a_hud_text_is_an_event_again_when_its_operand_changes() {
     assert_eq!(
         game.ticks(9).input(5, "host_migration").lines(Kind::Effect),
         [
-            r#"0 hud_widget_set_text widget=w text="Left: 0""#,
-            r#"5 hud_widget_set_text widget=w text="Left: 2""#
+            r#"0 hud_widget_set_text widget=w text="Left: 0" follows=global.a"#,
+            r#"5 hud_widget_set_text widget=w text="Left: 2" follows=global.a"#
         ]
     );
 }

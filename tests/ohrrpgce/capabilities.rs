@@ -25,7 +25,7 @@ fn triggers_are_listed_with_the_fields_that_name_them() {
     );
     assert!(place("shutgate").contains("a timer set by opengate"));
     assert_eq!(catalog.label("tag[3]").as_deref(), Some("Gate is open"));
-    assert_eq!(catalog.lint(), []);
+    assert_eq!(catalog.lint().unwrap(), []);
 }
 
 #[test]
@@ -34,7 +34,8 @@ fn lint_finds_fields_whose_scripts_are_gone() {
     game.lookups.push((0, "removed".into()));
     game.npc(1, (1, 1), &[(npc::SCRIPT, 16384)]);
     game.general.push((general::DEATH, 12));
-    let findings = game.replay(tickproof::Recording::new()).unwrap().catalog().unwrap().lint();
+    let findings =
+        game.replay(tickproof::Recording::new()).unwrap().catalog().unwrap().lint().unwrap();
     let found: Vec<_> =
         findings.iter().map(|finding| (finding.rule, finding.subject.as_str())).collect();
     assert_eq!(found, [("missing-script", "script[12]"), ("deleted-script", "removed")]);
@@ -107,9 +108,9 @@ mod commands {
 
     #[test]
     fn races_reports_only_scripts_whose_order_matters() {
-        for (second, races) in [("(:= g1 2)", 1), ("(:= g2 2)", 0)] {
+        for (second, races) in [("(:= g1 2)", 1), ("(:= g2 2)", 0), ("(setslicex (#360) 2)", 1)] {
             let mut game = Game::default();
-            game.hook(general::NEW_GAME, "newgame", "(:= g1 1)");
+            game.hook(general::NEW_GAME, "newgame", "(:= g1 1) (setslicex (#360) 1)");
             game.map_hook(0, map::AUTORUN, "autorun", second);
             let report: serde_json::Value =
                 serde_json::from_str(&Project::new(&game, "").run("races a.play --json")).unwrap();

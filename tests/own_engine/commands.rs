@@ -74,6 +74,7 @@ fn an_engine_with_no_content_is_inspected_and_explored() {
     project.run("verify recordings/lift", 0);
     project.run("verify --engine-command ./lift23", 1);
     assert!(project.run("init --engine lift --budget 0.5", 0).contains("nothing to add"));
+    assert!(project.run("lint --engine lift", 2).contains("this needs lint rules"));
     assert!(project.run("init", 2).contains("no content and no engine are named"));
     assert!(project.run("inspect --engine oven", 2).contains("tickproof.toml"));
 }

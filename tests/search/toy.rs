@@ -215,7 +215,7 @@ impl Catalog for Toy {
         self.rules.iter().map(trigger).collect()
     }
 
-    fn lint(&self) -> Vec<Finding> {
+    fn lint(&self) -> Option<Vec<Finding>> {
         let written: BTreeSet<_> = self.rules.iter().flat_map(Rule::written).collect();
         let finding = |rule: &Rule| {
             let variable = rule.tested().find(|variable| !written.contains(variable))?;
@@ -228,7 +228,7 @@ impl Catalog for Toy {
                 dead: true,
             })
         };
-        self.rules.iter().filter_map(finding).collect()
+        Some(self.rules.iter().filter_map(finding).collect())
     }
 }
 

@@ -108,7 +108,7 @@ proptest! {
             }
         }
         let played = bare(&fields.concat()).ticks(200).replay().and_then(|mut replay| {
-            replay.catalog().unwrap().lint();
+            replay.catalog().unwrap().lint().unwrap();
             replay.events()
         });
         prop_assert!(!played.is_err_and(|error| error.is_panic()));

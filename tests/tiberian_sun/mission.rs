@@ -181,6 +181,6 @@ impl Mission {
     }
 
     pub fn lint(&self) -> Vec<Finding> {
-        self.replay().unwrap().catalog().unwrap().lint()
+        self.replay().unwrap().catalog().unwrap().lint().unwrap()
     }
 }

@@ -48,7 +48,7 @@ impl Goals {
 
     /// Adds the triggers of a version of the content.
     pub fn add(&mut self, catalog: &dyn Catalog) {
-        let findings = catalog.lint().into_iter();
+        let findings = catalog.lint().unwrap_or_default().into_iter();
         let dead: HashSet<_> = findings.filter(|f| f.dead).map(|f| f.subject).collect();
         for trigger in catalog.triggers() {
             let next = self.triggers.len();

@@ -108,6 +108,7 @@ fn meetings(replay: &mut Replay, cast: &mut Cast) -> Result<Meetings> {
         let (tick, fired) = (frame.tick, cast.fired(frame));
         cast.learn_footprints(replay)?;
         let mut pairs = cast.conflicts(&fired);
+        pairs.extend(cast.silent_pairs(replay, &fired)?);
         pairs.retain(|pair| {
             let count = meetings.counts.entry(unordered(*pair)).or_default();
             *count += 1;
@@ -122,21 +123,25 @@ fn meetings(replay: &mut Replay, cast: &mut Cast) -> Result<Meetings> {
 #[derive(Default)]
 struct Cast {
     subjects: Vec<String>,
-    numbers: HashMap<Box<[u8]>, usize>,
+    numbers: HashMap<String, usize>,
     footprints: Vec<Option<Footprint>>,
 }
 
 impl Cast {
+    fn number(&mut self, subject: &str) -> usize {
+        self.numbers.get(subject).copied().unwrap_or_else(|| {
+            self.numbers.insert(subject.into(), self.subjects.len());
+            self.subjects.push(subject.into());
+            self.subjects.len() - 1
+        })
+    }
+
     /// Those that fire on a tick, once each, in order.
     fn fired(&mut self, frame: Frame<'_>) -> Vec<usize> {
         let mut fired = Vec::new();
         let mut seen = HashSet::default();
         for event in frame.events().filter(|event| event.kind == Kind::Fire) {
-            let number = self.numbers.get(event.subject).copied().unwrap_or_else(|| {
-                self.numbers.insert(event.subject.into(), self.subjects.len());
-                self.subjects.push(event.subject().to_owned());
-                self.subjects.len() - 1
-            });
+            let number = self.number(event.subject());
             fired.extend(seen.insert(number).then_some(number));
         }
         fired
@@ -148,6 +153,15 @@ impl Cast {
             self.footprints.push(guarded(|| Ok(reorder.and_then(|r| r.footprint(subject))))?);
         }
         Ok(())
+    }
+
+    /// The engine's own pairs, in which only one of the two fired.
+    fn silent_pairs(&mut self, replay: &mut Replay, fired: &[usize]) -> Result<Vec<Pair>> {
+        let Some(reorder) = replay.run.machine.reorder() else { return Ok(Vec::new()) };
+        let of = |trigger: &usize| reorder.silent_pairs(&self.subjects[*trigger]);
+        let named: Vec<_> = guarded(|| Ok(fired.iter().flat_map(of).collect()))?;
+        let pairs = named.iter().map(|pair| pair.each_ref().map(|name| self.number(name)));
+        Ok(pairs.filter(|pair| !pair.iter().all(|trigger| fired.contains(trigger))).collect())
     }
 
     /// The pairs of which one writes what the other touches.

@@ -81,7 +81,7 @@ impl Check {
         let passes = if self.only.is_empty() { &Pass::ALL[..] } else { &self.only };
         let paths = self.find(harness)?;
         let checkers = progress::each("playing", &paths, |path| {
-            self.run.open(path).and_then(|it| Checker::new(harness.script(&it)?, passes))
+            self.run.open(harness, path).and_then(|it| Checker::new(harness.script(&it)?, passes))
         });
         let checkers: Vec<_> = paths.iter().zip(checkers).collect();
         let outcomes = progress::each("checking", &checkers, |(path, checker)| {
@@ -113,7 +113,7 @@ impl Check {
     }
 
     fn do_job(&self, harness: &Harness, recording: &Path) -> Result<Exit> {
-        let script = harness.script(&self.run.open(recording)?)?;
+        let script = harness.script(&self.run.open(harness, recording)?)?;
         for (account, variable) in JOB_FILES {
             if let Some(file) = std::env::var_os(variable) {
                 account.write(&script, Path::new(&file))?;

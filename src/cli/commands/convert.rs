@@ -53,7 +53,7 @@ impl Convert {
             Some(Form::Rec) => recover(&self.from)?,
             None => self.import(harness)?,
         };
-        let recording = self.run.apply(recording);
+        let recording = self.run.apply(harness, recording);
         // A recording for an engine that this program lacks can change its form all the same.
         let mut recording =
             harness.moved(&recording, to).unwrap_or_else(|_| recording.moved(to, &[]));
@@ -79,7 +79,7 @@ impl Convert {
                 )
                 .help("to import a game's own recording, name the game with --content")
             })?;
-        let mut recording = self.run.apply(Recording::new().content(content));
+        let mut recording = self.run.apply(harness, Recording::new().content(content));
         let script = harness.script(&recording)?;
         let imported = guarded(|| {
             script.model.import(&script.setup, &self.from).unwrap_or_else(|| {

@@ -6,10 +6,10 @@ use serde::Serialize;
 
 use crate::analysis::explain::{self, Explained, Version};
 use crate::cli::explore::{self, ExploreOptions};
-use crate::cli::options::RunOptions;
+use crate::cli::options::{RunOptions, report_file};
 use crate::cli::side::Side;
 use crate::cli::{Exit, output, progress};
-use crate::report::changelog::{self, Compared};
+use crate::report::changelog::{self, Compared, LeftOut};
 use crate::report::difference;
 use crate::report::html::{self, Shown};
 use crate::report::style::{self, BAD, BOLD, Rows, paint};
@@ -56,7 +56,7 @@ pub(crate) struct Diff {
     markdown: bool,
 
     /// Also write a web page with the two versions side by side
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = report_file)]
     html: Option<PathBuf>,
 
     #[command(flatten)]
@@ -74,14 +74,13 @@ impl Diff {
             false => Side::parse(text, near, harness),
         };
         let (old, new) = (side(&self.old)?, side(&self.new)?);
-        let runs = self.runs(&old, &new)?;
-        let mut compared = self.compare(&old, &new, &runs)?;
+        let (runs, mut compared, left_out) = self.compare_all(&old, &new)?;
         let differs = |all: &[Compared]| all.iter().any(|run| !run.difference.changes.is_empty());
         let mut found = None;
         if self.explore.explore && !differs(&compared) {
             found = self.explore.tell_apart([&old, &new], &runs, &self.run)?;
-            match found {
-                Some(_) => compared = self.compare(&old, &new, found.as_slice())?,
+            match &found {
+                Some(run) => compared = vec![self.compare(&old, &new, run)?],
                 None => output::remark("the search found no inputs that tell these versions apart"),
             }
         }
@@ -96,25 +95,58 @@ impl Diff {
             };
             html::write(file, runs.iter().zip(&compared).map(shown).collect::<Result<_>>()?)?;
         }
-        self.print(&compared, found.as_ref())?;
-        Ok(Exit::found_if(differs(&compared)))
+        self.print(&compared, found.as_ref(), &left_out)?;
+        let is_idle = |run: &Recording| run.file.is_none() && !old.is_a_run() && !new.is_a_run();
+        if !differs(&compared) && !self.explore.explore && runs.iter().all(is_idle) {
+            output::remark("that was with no inputs: name recordings to play, or add --explore");
+        }
+        let errors = Error::distinct(left_out.into_iter().filter_map(|left_out| left_out.error));
+        errors.map_or(Ok(Exit::found_if(differs(&compared))), Err)
     }
 
     fn versions(&self, old: &Side, new: &Side, run: &Recording) -> Result<[Version; 2]> {
         Ok([old.version(run, new, &self.run)?, new.version(run, old, &self.run)?])
     }
 
-    fn compare(&self, old: &Side, new: &Side, runs: &[Recording]) -> Result<Vec<Compared>> {
-        let compared = progress::each("comparing", runs, |recording| {
-            let versions = self.versions(old, new, recording)?;
-            let difference = explain::difference(&versions[0], &versions[1])
-                .map_err(|error| recording.locate(error))?;
-            if difference.changes.is_empty() {
-                versions.iter().try_for_each(refuse_damaged)?;
-            }
-            Ok(Compared { recording: recording.file.clone(), difference })
-        });
-        compared.into_iter().collect()
+    fn compare(&self, old: &Side, new: &Side, run: &Recording) -> Result<Compared> {
+        let versions = self.versions(old, new, run)?;
+        let difference =
+            explain::difference(&versions[0], &versions[1]).map_err(|error| run.locate(error))?;
+        if difference.changes.is_empty() {
+            versions.iter().try_for_each(refuse_damaged)?;
+        }
+        Ok(Compared { recording: run.file.clone(), difference })
+    }
+
+    /// The runs that both versions can play, how each came out, and the other runs. One that an
+    /// edit has broken does not hide the changes in the rest.
+    fn compare_all(
+        &self,
+        old: &Side,
+        new: &Side,
+    ) -> Result<(Vec<Recording>, Vec<Compared>, Vec<LeftOut>)> {
+        let all = self.runs(old, new)?;
+        let outcomes = progress::each("comparing", &all, |run| self.compare(old, new, run));
+        if outcomes.iter().all(Result::is_err) {
+            return Err(Error::distinct(outcomes.into_iter().filter_map(Result::err))
+                .expect("there is at least one run"));
+        }
+        let (mut runs, mut compared, mut left_out) = (Vec::new(), Vec::new(), Vec::new());
+        for (run, outcome) in all.into_iter().zip(outcomes) {
+            let error = match outcome {
+                Ok(outcome) => {
+                    runs.push(run);
+                    compared.push(outcome);
+                    continue;
+                }
+                Err(error) => error,
+            };
+            let is_new = old.lacks_content_of(&run) && !new.lacks_content_of(&run);
+            let reason = if is_new { "its content is new" } else { error.message() }.to_owned();
+            let recording = run.file.clone().or(run.content_path()).unwrap_or_default();
+            left_out.push(LeftOut { recording, reason, error: (!is_new).then_some(error) });
+        }
+        Ok((runs, compared, left_out))
     }
 
     /// The recordings to play under both versions.
@@ -165,12 +197,18 @@ impl Diff {
         Ok(runs)
     }
 
-    fn print(&self, compared: &[Compared], found: Option<&Recording>) -> Result<()> {
+    fn print(
+        &self,
+        compared: &[Compared],
+        found: Option<&Recording>,
+        left_out: &[LeftOut],
+    ) -> Result<()> {
         if self.json {
-            return output::json(&json(compared, found));
+            return output::json(&json(compared, found, left_out));
         }
         if self.markdown {
-            return output::bytes(changelog::markdown(compared, &self.old, &self.new).as_bytes());
+            let text = changelog::markdown(compared, left_out, [&self.old, &self.new]);
+            return output::bytes(text.as_bytes());
         }
         let mut differing = compared.iter().filter(|run| !run.difference.changes.is_empty());
         match (differing.next(), differing.next()) {
@@ -196,6 +234,7 @@ impl Diff {
             _ => output::text(changelog::terminal(compared, self.all))?,
         }
         found.iter().try_for_each(|found| output::text(explore::inputs(found)))?;
+        output::text(changelog::left_out(left_out, self.all))?;
         output::line(changelog::summary(compared))
     }
 }
@@ -210,7 +249,11 @@ fn refuse_damaged(version: &Version) -> Result<()> {
     }
 }
 
-fn json(compared: &[Compared], found: Option<&Recording>) -> impl Serialize {
+fn json<'a>(
+    compared: &'a [Compared],
+    found: Option<&Recording>,
+    left_out: &'a [LeftOut],
+) -> impl Serialize {
     #[derive(Serialize)]
     struct Found<'a> {
         #[serde(flatten)]
@@ -221,6 +264,7 @@ fn json(compared: &[Compared], found: Option<&Recording>) -> impl Serialize {
     struct Changes<'a> {
         changes: Vec<Found<'a>>,
         runs: usize,
+        left_out: &'a [LeftOut],
         /// The recording that `--explore` found, as the text of a `.play` file.
         #[serde(skip_serializing_if = "Option::is_none")]
         explored: Option<String>,
@@ -235,5 +279,5 @@ fn json(compared: &[Compared], found: Option<&Recording>) -> impl Serialize {
         })
         .collect();
     changes.sort_by_key(|found| found.explained.change.tick);
-    Changes { changes, runs: compared.len(), explored: found.map(Recording::to_string) }
+    Changes { changes, runs: compared.len(), left_out, explored: found.map(Recording::to_string) }
 }

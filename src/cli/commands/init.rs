@@ -71,7 +71,7 @@ impl Init {
         if let Some(file) = content.filter(|file| Form::of(file).is_some()) {
             return Err(Error::in_file(file, "this is a recording, and `init` takes content"));
         }
-        let base = self.run.open_if_any(content)?;
+        let base = self.run.open_if_any(harness, content)?;
         let engine = &harness.model(&base)?.about().name;
         if self.random {
             output::json(&explore::play_at_random(harness, &base, self.budget.get())?)?;

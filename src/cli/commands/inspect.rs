@@ -58,7 +58,7 @@ struct Listed {
 
 impl Inspect {
     pub(super) fn run(self, harness: &Harness) -> Result<Exit> {
-        let script = harness.script(&self.run.open_if_any(self.content.as_deref())?)?;
+        let script = harness.script(&self.run.open_if_any(harness, self.content.as_deref())?)?;
         let run = script.start()?;
         let catalog = run.machine.catalog().ok_or_else(|| lacks("a trigger list", "catalog"))?;
         let names = Names::new([catalog]);

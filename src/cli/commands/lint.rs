@@ -76,9 +76,10 @@ impl Lint {
     }
 
     fn lint(&self, harness: &Harness, path: Option<&Path>) -> Result<Vec<Labelled>> {
-        let replay = harness.replay(&self.run.open_if_any(path)?)?;
+        let replay = harness.replay(&self.run.open_if_any(harness, path)?)?;
         let catalog = replay.catalog().ok_or_else(|| lacks("a trigger list", "catalog"))?;
-        let (mut findings, names) = guarded(|| Ok((catalog.lint(), Names::new([catalog]))))?;
+        let (findings, names) = guarded(|| Ok((catalog.lint(), Names::new([catalog]))))?;
+        let mut findings = findings.ok_or_else(|| lacks("lint rules", "lint"))?;
         findings
             .retain(|found| !self.allow.iter().any(|rule| rule.eq_ignore_ascii_case(found.rule)));
         let labelled = |finding: Finding| {

@@ -38,7 +38,7 @@ pub(crate) struct Races {
 
 impl Races {
     pub(super) fn run(self, harness: &Harness) -> Result<Exit> {
-        let recording = self.run.open(&self.path)?;
+        let recording = self.run.open(harness, &self.path)?;
         let (script, replay) = (harness.script(&recording)?, harness.replay(&recording)?);
         let progress = Progress::new("reordering", replay.ticks());
         let found = races::races(&script, &|tick| progress.bar.set_position(tick));

@@ -47,8 +47,8 @@ impl Record {
     pub(super) fn run(self, harness: &Harness) -> Result<Exit> {
         let continued = self.source.as_deref().filter(|source| Form::of(source).is_some());
         let (recording, output) = match continued {
-            Some(file) => self.reopen(file)?,
-            None => self.begin()?,
+            Some(file) => self.reopen(harness, file)?,
+            None => self.begin(harness)?,
         };
         let script = harness.script(&recording)?;
         let length = script.replay()?.ticks();
@@ -72,17 +72,17 @@ impl Record {
         }
     }
 
-    fn begin(&self) -> Result<(Recording, PathBuf)> {
+    fn begin(&self, harness: &Harness) -> Result<(Recording, PathBuf)> {
         let output = self.output.clone().ok_or_else(|| {
             Error::new("a new recording needs a file").help("name one: -o recordings/NAME.play")
         })?;
         self.claim(&output, false)?;
-        Ok((self.run.open_if_any(self.source.as_deref())?, output))
+        Ok((self.run.open_if_any(harness, self.source.as_deref())?, output))
     }
 
     /// Opens a recording to go on with. A journal that a kill left is first made the file that it
     /// was meant to become.
-    fn reopen(&self, file: &Path) -> Result<(Recording, PathBuf)> {
+    fn reopen(&self, harness: &Harness, file: &Path) -> Result<(Recording, PathBuf)> {
         draft::refuse_live(file)?;
         let recording = open_even_if_cut_short(file)?;
         let intended = draft::output_of(file);
@@ -94,12 +94,18 @@ impl Record {
                 )
                 .help("--force replaces it with the journal"));
             }
+            // A crash is what a journal is kept for, but bad input must not replace a good file.
+            let played = harness.replay(&recording).and_then(|mut run| run.skip_to(run.ticks()));
+            if let Some(error) = played.err().filter(|error| !error.is_panic()) {
+                return Err(error.help("`convert` turns the journal into a .play file to correct"));
+            }
             draft::save(&recording, intended)?;
             draft::remove(file)?;
+            output::remark(format_args!("recovered {} from its journal", style::path(intended)));
         }
         let file = intended.as_deref().unwrap_or(file);
         let output = self.output.as_deref().unwrap_or(file);
-        let (inputs, recording) = (recording.inputs.len(), self.run.apply(recording));
+        let (inputs, recording) = (recording.inputs.len(), self.run.apply(harness, recording));
         let is_in_place = paths::resolved(output) == paths::resolved(file);
         if is_in_place && recording.inputs.len() < inputs && !self.force {
             return Err(Error::in_file(file, "--ticks would cut inputs off this recording")
@@ -200,6 +206,18 @@ fn read_inputs(script: &Script, draft: &mut Draft, least: u64) -> Result<(u64, u
     let source = Path::new("standard input");
     let mut run = script.start()?;
     let mut pending = script.inputs.to_vec();
+    let mut played = 0;
+    let mut play = |draft: &mut Draft, inputs: Vec<Timed>, until| {
+        let first = played;
+        played += inputs.len();
+        let Err(error) = run.run_until(&inputs, until, |_| {}) else { return Ok(()) };
+        let is_typed = error.location().is_some_and(|place| *place.file == *source);
+        let refused = inputs.iter().position(|timed| timed.location.as_ref() == error.location());
+        if let Some(index) = refused.filter(|_| is_typed && !error.is_panic()) {
+            draft.take_back(first + index, draft.recording.ticks.unwrap_or(0))?;
+        }
+        Err(error)
+    };
     let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
     let lines =
         BufReader::new(decoder.utf8_passthru(true).strip_bom(true).build(std::io::stdin())).lines();
@@ -223,11 +241,11 @@ fn read_inputs(script: &Script, draft: &mut Draft, least: u64) -> Result<(u64, u
         let timed = Timed { tick, input, location: Some(location) };
         draft.push(&timed)?;
         if pending.last().is_none_or(|last| tick > last.tick) {
-            run.run_until(&std::mem::take(&mut pending), tick, |_| {})?;
+            play(draft, std::mem::take(&mut pending), tick)?;
         }
         pending.push(timed);
     }
     let ticks = least.max(pending.last().map_or(0, |timed| timed.tick + 1));
-    run.run_until(&pending, ticks, |_| {})?;
+    play(draft, pending, ticks)?;
     Ok((ticks, run.trace.assumed()))
 }

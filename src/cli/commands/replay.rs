@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use crate::analysis::names::Names;
-use crate::cli::options::RunOptions;
+use crate::cli::options::{RunOptions, report_file};
 use crate::cli::{Exit, output};
 use crate::event::codec::Frame;
 use crate::golden::{Header, Writer};
@@ -50,7 +50,7 @@ pub(crate) struct Replay {
     json: bool,
 
     /// Write a web page with a timeline instead
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["triggers", "state", "json"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["triggers", "state", "json"], value_parser = report_file)]
     html: Option<PathBuf>,
 
     #[command(flatten)]
@@ -111,7 +111,7 @@ impl Filter {
 
 impl Replay {
     pub(super) fn run(self, harness: &Harness) -> Result<Exit> {
-        let script = harness.script(&self.run.open(&self.path)?)?;
+        let script = harness.script(&self.run.open(harness, &self.path)?)?;
         if let Some(tick) = self.state {
             return self.print_state(&script, tick);
         }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::cli::options::report_file;
 use crate::cli::{Exit, output, progress};
 use crate::report::html::{self, Shown};
 use crate::report::outcome::{self, Reader};
@@ -33,11 +34,11 @@ pub(crate) struct Verify {
     json: bool,
 
     /// Also write the results as JUnit XML
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = report_file)]
     junit: Option<PathBuf>,
 
     /// Also write the results as a web page, with a timeline of each run
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = report_file)]
     html: Option<PathBuf>,
 
     /// Check only part I of N, counted from 1

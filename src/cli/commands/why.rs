@@ -36,7 +36,7 @@ pub(crate) struct Why {
 
 impl Why {
     pub(super) fn run(self, harness: &Harness) -> Result<Exit> {
-        let script = harness.script(&self.run.open(&self.path)?)?;
+        let script = harness.script(&self.run.open(harness, &self.path)?)?;
         let progress = Progress::new("replaying", 1);
         let answer = why::why(&script, &self.trigger, self.tick)?;
         drop(progress);

@@ -80,6 +80,9 @@ impl Vocabulary {
 
     /// Values that examples have in this very place come before all that would fit.
     fn values(&self, name: &str, field: Option<&str>, shape: &Shape) -> Vec<Offer> {
+        // The only names for a slot are those that it has been saved under.
+        let is_slot = matches!(name, "save" | "load");
+        let name = if is_slot { "save" } else { name };
         let arguments = self
             .examples
             .iter()
@@ -87,6 +90,7 @@ impl Vocabulary {
         let used = arguments.flat_map(|arguments| split(arguments, ',')).map(field_of);
         let used = used.filter(|(other, _)| *other == field).map(|(_, value)| value.to_owned());
         let fitting = match shape {
+            _ if is_slot => Vec::new(),
             Shape::Bool => vec!["true".into(), "false".into()],
             Shape::Text | Shape::Unknown => self.names.iter().flat_map(spell).collect(),
             _ => Vec::new(),

@@ -18,6 +18,7 @@ const DEPTH_MAX: usize = 32;
 pub(super) struct Encoded(pub Arc<str>);
 
 pub(super) fn parse(text: &str, known: &Inputs) -> Result<Input> {
+    let text = &*with_known_name(text, known);
     let mut reader = Reader { text, rest: text };
     let (spelling, tree) = reader.value(0)?;
     if !reader.rest.trim().is_empty() {
@@ -50,6 +51,16 @@ pub(super) fn parse(text: &str, known: &Inputs) -> Result<Input> {
     }
     let line = Request::Input { name, values: &values }.line();
     Ok(Input::from_parts(&spelling, tree, Encoded(line.into())))
+}
+
+/// The input with its name in the engine's own letter case.
+fn with_known_name(text: &str, known: &Inputs) -> String {
+    let mut reader = Reader { text, rest: text };
+    let typed = reader.name().filter(|typed| !known.contains_key(*typed));
+    match typed.and_then(|typed| known.keys().find(|name| name.eq_ignore_ascii_case(typed))) {
+        Some(name) => format!("{name}{}", reader.rest),
+        None => text.into(),
+    }
 }
 
 struct Reader<'a> {

@@ -36,8 +36,8 @@ impl Catalog for TiberianSun {
         program.variable_names[variable.0].clone()
     }
 
-    fn lint(&self) -> Vec<Finding> {
-        self.analysis().findings.clone()
+    fn lint(&self) -> Option<Vec<Finding>> {
+        Some(self.analysis().findings.clone())
     }
 
     fn names(&self) -> Vec<String> {

@@ -31,6 +31,13 @@ impl Reorder for TiberianSun {
         Some(footprint)
     }
 
+    fn silent_pairs(&self, fired: &str) -> Vec<[String; 2]> {
+        let latest = self.game.displaced.iter().filter(|(frame, _)| frame + 1 == self.game.frame);
+        let pairs =
+            latest.map(|(_, pair)| pair.map(|index| self.program.triggers[index].id.clone()));
+        pairs.filter(|[first, _]| first == fired).collect()
+    }
+
     fn swap(&mut self, first: &str, second: &str) -> bool {
         let (program, game) = (&*self.program, &mut self.game);
         let [firsts, seconds] = [first, second].map(|id| {

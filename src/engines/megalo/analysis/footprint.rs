@@ -172,6 +172,22 @@ impl Reorder for World {
         Some(Footprint { reads: reads.clone(), writes: writes - &survey.scratch })
     }
 
+    /// An earlier trigger may have prepared a variable that is put back before the tick ends, and a
+    /// later one may have failed a test that it would otherwise have passed.
+    fn silent_pairs(&self, fired: &str) -> Vec<[String; 2]> {
+        let (triggers, survey) = (&self.program.triggers, self.program.survey());
+        let Some(own) = self.program.trigger_named(fired) else { return Vec::new() };
+        let feeds = |&[first, second]: &[usize; 2]| {
+            let reads = &survey.accesses[second].reads;
+            let mut shared = survey.accesses[first].writes.intersection(reads);
+            shared.any(|name| name != OBJECTS && name != RANDOM)
+        };
+        let earlier = self.writers().into_iter().filter(|other| *other < own);
+        let later = (own + 1..triggers.len()).map(|other| [own, other]);
+        let pairs = earlier.map(|other| [other, own]).chain(later).filter(feeds);
+        pairs.map(|pair| pair.map(|index| triggers[index].subject.clone())).collect()
+    }
+
     fn swap(&mut self, first: &str, second: &str) -> bool {
         let ticking = |subject| {
             self.program

@@ -8,6 +8,7 @@ mod plans;
 mod scene;
 mod variants;
 
+pub(super) use footprint::variable_name;
 pub(super) use needs::Survey;
 
 use super::program::words::{BUTTONS, TEAMS};
@@ -47,8 +48,8 @@ impl Catalog for Program {
         Some(self.listing(&self.triggers[self.trigger_named(trigger)?]))
     }
 
-    fn lint(&self) -> Vec<Finding> {
-        lint::findings(self)
+    fn lint(&self) -> Option<Vec<Finding>> {
+        Some(lint::findings(self))
     }
 
     fn names(&self) -> Vec<String> {

@@ -193,9 +193,14 @@ impl<'a> Machine<'a> {
     /// Every test of a turn held. This is a miss only if the turn has nothing to show.
     fn explain_no_change(&mut self) {
         let Some(trigger) = self.reasons.watched else { return };
-        let (world, instance) = (&*self.world, self.turn.instance);
+        let (world, turn) = (&*self.world, self.turn);
         self.trace.miss(&trigger.subject, 95, || {
-            format!("{}its conditions held, but it changed nothing", world.whose(instance))
+            let mut own = world.journal.writes.iter().rev().take_while(|write| write.turn == turn);
+            let outcome = match own.any(|write| write.old != write.new) {
+                true => "it ran, but only wrote scratch or the same as on the tick before, which is not traced",
+                false => "its conditions held, but it changed nothing",
+            };
+            format!("{}{outcome}", world.whose(turn.instance))
         });
     }
 

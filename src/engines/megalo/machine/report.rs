@@ -1,11 +1,14 @@
 //! Turns a tick's news into events.
 
+use std::collections::BTreeSet;
+
 use super::journal::{Sort, Turn, Write};
 use super::{Machine, World};
+use crate::engines::megalo::analysis::variable_name;
 use crate::engines::megalo::program::actions::Deed;
 use crate::engines::megalo::program::call::placeholders;
 use crate::engines::megalo::program::layout::{self, STRIDE};
-use crate::engines::megalo::program::{Arg, Does, Param, Ref, Scope, Type};
+use crate::engines::megalo::program::{Arg, Base, Does, Param, Ref, Scope, Type};
 use crate::{Trace, Value};
 
 impl Machine<'_> {
@@ -49,6 +52,12 @@ impl Machine<'_> {
 }
 
 impl World {
+    /// The triggers that changed something on the last tick, even if only for a moment.
+    pub fn writers(&self) -> BTreeSet<usize> {
+        let changes = self.journal.previous.iter().filter(|write| write.old != write.new);
+        changes.map(|write| write.turn.trigger as usize).collect()
+    }
+
     /// As [`value`](Self::value), under a name that already says that it is a player.
     fn field_value(&self, ty: Type, value: i32) -> Value<'_> {
         match layout::type_of(value) {
@@ -109,6 +118,21 @@ impl World {
                 }
             };
             event = event.with(field.name, value);
+            if matches!(field.param, Param::LastingText | Param::Meter) {
+                // The screen follows these as they change, so which they are matters too.
+                let is_variable = |reference: &&Ref| {
+                    reference.ty == Type::Number
+                        && (reference.member.is_some()
+                            || matches!(reference.base, Base::Global(..)))
+                };
+                let variables = arg.refs().iter().filter(is_variable);
+                let names: Vec<_> = variables
+                    .filter_map(|variable| variable_name(&self.program, variable))
+                    .collect();
+                if !names.is_empty() {
+                    event = event.with("follows", names.join(" "));
+                }
+            }
         }
         if let (Does::World(Deed::Create | Deed::Tunnel | Deed::Give), Some(made)) =
             (action.kind, values.next())

@@ -171,7 +171,8 @@ impl Compiler<'_> {
             if !(self.derived
                 && self.cursor.peek().is_some_and(|next| next.is("end") || is_among(next, TRAITS)))
             {
-                self.string()?;
+                // The traits that follow can still be read.
+                self.string().map(drop).unwrap_or_else(|error| self.report(error));
             }
         }
         self.entries(keyword, Self::player_trait)

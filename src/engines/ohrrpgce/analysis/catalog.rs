@@ -109,8 +109,8 @@ impl Catalog for Game {
         tag().or_else(item).filter(|name| !name.is_empty())
     }
 
-    fn lint(&self) -> Vec<crate::Finding> {
-        super::lint::findings(self)
+    fn lint(&self) -> Option<Vec<crate::Finding>> {
+        Some(super::lint::findings(self))
     }
 
     fn names(&self) -> Vec<String> {

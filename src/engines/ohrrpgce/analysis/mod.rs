@@ -29,6 +29,7 @@ mod command {
     pub const SWAP_OUT_HERO: u16 = 68;
     pub const SWAP_BY_POSITION: u16 = 89;
     pub const CREATE_NPC: u16 = 125;
+    pub const SET_STRING: u16 = 251;
     pub const SET_TIMER: u16 = 260;
     pub const OPEN_MENU: u16 = 274;
     /// Those whose first argument is a key to test or to wait for.

@@ -1,6 +1,9 @@
 //! The game's state by name.
 
 use std::collections::BTreeSet;
+use std::hash::BuildHasher;
+
+use foldhash::quality::FixedState;
 
 use super::command;
 use crate::engines::ohrrpgce::game::Game;
@@ -8,13 +11,16 @@ use crate::engines::ohrrpgce::game::bytes::text;
 use crate::engines::ohrrpgce::game::general::word;
 use crate::engines::ohrrpgce::game::map::npc_word;
 use crate::engines::ohrrpgce::machine::State;
+use crate::engines::ohrrpgce::machine::slices::fixed;
 use crate::engines::ohrrpgce::script::uses::Use;
 
-/// The tags and globals that a game mentions. They are listed even while they are off or zero, so that expectations can name them.
+/// The tags, globals and strings that a game mentions. They are listed even while they are off, zero or empty,
+/// so that expectations can name them.
 #[derive(Default)]
 pub struct Mentioned {
     tags: BTreeSet<usize>,
     globals: BTreeSet<usize>,
+    strings: BTreeSet<i32>,
 }
 
 impl Mentioned {
@@ -49,14 +55,18 @@ impl Mentioned {
                     _ => None,
                 },
             );
-        Self { tags: tags.filter(|&tag| tag > 1).collect(), globals: globals.collect() }
+        let strings =
+            game.calls_of(command::SET_STRING).filter_map(|(_, constants)| constants[0]).collect();
+        Self { strings, tags: tags.filter(|&tag| tag > 1).collect(), globals: globals.collect() }
     }
 }
 
 /// Whether a save leaves out, or keeps only part of, the state of this name.
 pub fn is_not_saved(game: &Game, name: &str) -> bool {
     match name.split(['[', '.']).next().unwrap_or_default() {
-        "text_box" | "menu" | "suspended" | "scripts" | "random" | "timer" | "npc" => true,
+        "text_box" | "menu" | "suspended" | "scripts" | "random" | "timer" | "npc" | "slices" => {
+            true
+        }
         "string" => !game.saves_strings,
         _ => false,
     }
@@ -126,9 +136,17 @@ pub fn list(game: &Game, state: &State, out: &mut crate::State) {
     for (item, _) in (0..).zip(&game.items).filter(|(_, item)| !item.name.is_empty()) {
         out.put(format_args!("item[{item}]"), &state.party.count(item));
     }
-    for (id, string) in state.strings.all().enumerate().filter(|(_, string)| !string.is_empty()) {
-        out.put(format_args!("string[{id}]"), &text(string));
+    let filled = (0..).zip(state.strings.all()).filter(|(_, string)| !string.is_empty());
+    let others = filled.map(|(id, _)| id).filter(|id| !mentioned.strings.contains(id));
+    for id in mentioned.strings.iter().copied().chain(others) {
+        if let Some(string) = state.strings.get(id) {
+            out.put(format_args!("string[{id}]"), &text(&string.text));
+        }
     }
+    // A sum, so that the order in which two scripts add their slices is no difference.
+    let hash = |id| FixedState::default().hash_one(&state.slices[id]) as u32;
+    let hashes = state.slices.tree(fixed::SCRIPT_LAYER).map(hash);
+    out.put("slices.checksum", &hashes.fold(0, u32::wrapping_add));
     for npc in state.present_npcs() {
         let tile = npc.position.tile();
         out.put(format_args!("npc[{}].x", npc.reference()), &tile.x);

@@ -143,6 +143,15 @@ impl Turn<'_> {
         let is_expiry = game.timer.is_expired(game.frame) && definition.waits_on(TIMER_EXPIRED);
         let share =
             (2 * held + nearly + usize::from(is_expiry) + 1) * SOME_EVENTS_HELD / (2 * total + 2);
+        // Of two moments in one wait, the later is the nearer.
+        let frames_left = |event: &Event| match event.test {
+            Test::Countdown => Some(trigger.due - game.frame),
+            Test::ScenarioTime => Some(i64::from(event.number) * SECOND - game.frame),
+            _ => None,
+        };
+        let step = (SOME_EVENTS_HELD / (2 * total + 2)) as i64;
+        let waited = |left: i64| step * game.frame / game.frame.saturating_add(left.max(1));
+        let share = share + failing.iter().filter_map(frames_left).max().map_or(0, waited) as usize;
         let is_spent = trigger.is_doomed && trigger.stopped_by == Some(trigger.definition);
         let closeness = match (failing.is_empty(), trigger.is_doomed, trigger.is_enabled) {
             _ if is_spent => 1,
@@ -164,12 +173,11 @@ impl Turn<'_> {
         });
     }
 
-    /// The watched triggers of a tag that would fire on this offer.
+    /// The triggers of a tag that would fire on this offer.
     fn ready_in(&self, tag: usize, offer: &Offer) -> Vec<usize> {
         let is_ready = |&index: &usize| {
             let trigger = &self.game.triggers[index];
-            self.is_watched(index)
-                && trigger.is_armed()
+            trigger.is_armed()
                 && self.game.tags[tag].can_fire(self.program)
                 && self.failing(trigger, offer).is_empty()
         };
@@ -177,13 +185,22 @@ impl Turn<'_> {
     }
 
     pub(super) fn miss_by_skip(&mut self, skipped: usize, visited: usize, offer: &Offer) {
-        if !self.trace.watching() {
+        let (program, frame) = (self.program, self.game.frame);
+        let is_expiry = self.game.timer.is_expired(frame);
+        if !self.trace.watching() && !is_expiry {
             return;
         }
-        let (program, ready) = (self.program, self.ready_in(skipped, offer));
+        let ready = self.ready_in(skipped, offer);
         let before = &self.game.tags[visited];
+        let chain = &self.game.triggers[before.triggers.clone()];
+        let culprit = chain.iter().find(|trigger| trigger.fired_on == Some(frame));
+        self.game.displaced.retain(|(on, _)| *on == frame);
         for index in ready {
-            let trigger = &program.triggers[self.game.triggers[index].definition];
+            let definition = self.game.triggers[index].definition;
+            let trigger = &program.triggers[definition];
+            if let Some(culprit) = culprit.filter(|_| trigger.waits_on(TIMER_EXPIRED)) {
+                self.game.displaced.push((frame, [culprit.definition, definition]));
+            }
             self.trace.miss(&trigger.id, LOST_ITS_TURN, || {
                 let tag = &program.tags[before.definition];
                 let what = if before.is_dead { "fired and died" } else { "killed an earlier tag" };

@@ -66,6 +66,8 @@ pub(super) struct Game {
     pub teams: Vec<Team>,
     /// For each trigger type, how often it has fired.
     pub firings: Vec<u32>,
+    /// A frame, a trigger type that fired then, and one that lost the timer's expiry to it.
+    pub displaced: Vec<(i64, [usize; 2])>,
     /// For each trigger type, its first and last instance.
     instances: Vec<Option<(usize, usize)>>,
     /// For each of the program's tagged cells, whether its tag was taken off.
@@ -136,6 +138,7 @@ impl Game {
             cleared_cells: vec![false; program.cells.len()],
             lists: Lists::new(program),
             team_turns: lists::Alarms::new(),
+            displaced: Vec::new(),
             doomed: Vec::new(),
             crate_collected: false,
             random: Random::new(settings.seed),
