@@ -124,6 +124,11 @@ fn changes(old: &Listed, new: &Listed) -> String {
     "10 c b; 25 a",
     "shifted@10 a +15; reordered@10 c,b"
 )]
+#[case::delays_past_like_events(
+    "10 a | !p:1; 12 a | !p:1; 20 b | !p:2; 21 b | !p:2; 22 b | !p:2",
+    "20 b | !p:2; 21 b | !p:2; 22 b | !p:2; 30 a | !p:1; 32 a | !p:1",
+    "shifted@10 a,p +20 x4"
+)]
 #[case::haste("30 a", "10 a", "shifted@10 a -20")]
 #[case::delay_with_followers("10 a; 20 b; 30 c", "11 a; 21 b; 31 c", "shifted@10 a,b,c +1 x3")]
 #[case::delay_over_the_end("10 a; 99 a", "11 a", "shifted@10 a +1 x2")]
@@ -144,6 +149,7 @@ fn changes(old: &Listed, new: &Listed) -> String {
 #[case::replacement("10 a !p", "10 b !q", "dropped@10 a; added@10 b")]
 #[case::no_rename_while_the_name_lives("5 a; 10 a", "5 a; 10 b", "dropped@10 a; added@10 b")]
 #[case::edit_of_an_unnamed_trigger("10 t#aa x=1", "10 t#bb x=2", "changed@10 t#bb,t#aa")]
+#[case::edit_that_delays_an_unnamed_trigger("10 t#aa x=1", "15 t#bb x=1", "shifted@10 t#bb +5")]
 #[case::idle_edit_of_an_unnamed_trigger("10 t#aa x=1", "10 t#bb x=1", "renamed@10 t#aa,t#bb")]
 #[case::earlier_change_of_a_tick_first("10 a x=1 b", "10 a x=2", "changed@10 a; dropped@10 b")]
 fn classifies(#[case] old: &str, #[case] new: &str, #[case] expected: &str) {
@@ -207,11 +213,39 @@ fn a_swap_on_every_tick_is_one_change() {
     assert_eq!(changes(&run("a b"), &run("b a")), "reordered@0 b,a x40000");
 }
 
+#[rstest]
+#[case::a_firing("10 a; 20 b; 40 c", "20 b; 30 a; 40 c", Some("b"))]
+#[case::nothing_in_between("10 a; 40 c", "30 a; 40 c", None)]
+#[case::no_trigger("10 a; 20 x=1", "20 x=1; 30 a", None)]
+#[case::one_that_moved_too("10 a; 20 b", "21 b; 30 a", None)]
+fn a_shift_names_the_trigger_that_it_passed(
+    #[case] old: &str,
+    #[case] new: &str,
+    #[case] passed: Option<&str>,
+) {
+    let comparison = compare_with(&Listed::parse(old), &Listed::parse(new), &Rosters::default());
+    let change = &comparison.changes[0];
+    assert_eq!((change.passes.as_deref(), change.last_tick), (passed, 30));
+}
+
 #[test]
-fn a_shift_names_the_trigger_that_it_passed() {
-    let (old, new) = (Listed::parse("10 a; 20 b; 40 c"), Listed::parse("20 b; 30 a; 40 c"));
-    let comparison = compare_with(&old, &new, &Rosters::default());
-    assert_eq!(comparison.changes[0].passes.as_deref(), Some("b"));
+fn a_swap_is_found_on_a_tick_too_busy_to_align() {
+    let mut names: Vec<_> = (0..3000).map(|n| format!("t{n}")).collect();
+    let old = Listed::new(9, [(5, names.join(" "))]);
+    names.swap(2000, 2001);
+    assert_eq!(changes(&old, &Listed::new(9, [(5, names.join(" "))])), "reordered@5 t2001,t2000");
+}
+
+#[test]
+fn units_that_wait_through_many_windows_for_their_partners_stay_whole() {
+    let run = |counter: u64, late: u64| {
+        let busy = (0..60_000).map(|tick| (tick, format!("x={}", tick * counter)));
+        Listed::new(60_000, busy.chain([(late, "| a !p:1 b !q:2".into())]))
+    };
+    let comparison = compare_with(&run(1, 10), &run(2, 50_010), &Rosters::default());
+    assert_eq!(brief(&comparison), "changed@1 x x59999; shifted@10 a,b +50000 x2");
+    let sample = comparison.changes[1].old.as_ref().unwrap();
+    assert_eq!(Vec::from_iter(sample.events.iter().map(|event| &event.subject)), ["a", "p"]);
 }
 
 #[rstest]

@@ -111,6 +111,20 @@ fn a_golden_survives_how_it_is_saved(
     assert_eq!(read(save(&text)).unwrap(), sample(count));
 }
 
+#[rstest]
+#[case::this_format("trace 1", true)]
+#[case::a_later_format("trace 2", false)]
+fn a_seal_holds_only_in_a_known_format(
+    #[case] version: &str,
+    #[case] holds: bool,
+    #[values(3, 20_000)] ticks: u64,
+) {
+    let text = write(100_000, &sample(ticks)).0.replace("trace 1", version);
+    let body = &text[..text.rfind(CHECKSUM_KEY).unwrap()];
+    let checksum = Digest::of(blake3::Hasher::new().update(body.as_bytes()));
+    assert_eq!(seal(format!("{body}{CHECKSUM_KEY}{checksum}\n")).is_some(), holds);
+}
+
 #[test]
 fn no_edit_or_cut_of_a_golden_keeps_its_seal() {
     let (text, _) = write(10, &sample(2));

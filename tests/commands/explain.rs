@@ -188,3 +188,17 @@ fn races_pairs_a_tag_that_dies_with_the_one_that_it_costs_the_expiry() {
     assert_eq!(found["races"][0]["subjects"], serde_json::json!(["T01", "T02"]));
     assert_eq!(found["races"][0]["tick"], 450);
 }
+
+/// "Lose" sets a variable and "Reinforce" clears it, on one frame.
+#[rstest::rstest]
+#[case::two_tags(&[], 1)]
+#[case::one_chain(&[("<none>,Lose", "T02,Lose"), ("G02=2,Reinforce,T02\n", "")], 1)]
+#[case::two_lists(&[("T02=1,14,0,0", "T02=1,11,0,0"), ("G02=2,", "G02=0,"), ("T01=1,14,", "T01=1,8,"), ("G01=2,", "G01=0,")], 0)]
+fn races_exchanges_only_what_an_author_can(#[case] edits: &[(&str, &str)], #[case] races: usize) {
+    let project = Project::new();
+    project.edit("mission.map", "T01=1,11,0,1,", "T01=1,56,0,5,");
+    project.edit("mission.map", "T02=1,11,0,2,", "T02=1,57,0,5,");
+    edits.iter().for_each(|(from, to)| project.edit("mission.map", from, to));
+    let found = project.run("races recordings/timer.play --json").json();
+    assert_eq!((&found["pairs"], found["races"].as_array().unwrap().len()), (&1.into(), races));
+}

@@ -157,3 +157,21 @@ fn a_lost_battle_runs_the_death_script_or_ends_the_game() {
     game.hook(general::DEATH, "death", "");
     assert_eq!(of_kind(Kind::End, &game.play(5, &inputs)), ["3 death", "3 after"]);
 }
+
+/// At 4 pixels a tick, a tile of 20 takes 5 ticks.
+#[rstest]
+#[case::an_npc("(walknpc 0 1 2) (waitfornpc 0)", 10)]
+#[case::all_for_a_hero("(walkhero 0 1 1) (waitforall)", 5)]
+#[case::all_for_a_suspended_npc("(suspendnpcs) (walknpc 0 1 2) (waitforall)", 10)]
+#[case::all_but_not_for_a_free_npc("(walknpc 0 1 2) (waitforall)", 1)]
+#[case::a_dissolve(
+    "(:= l0 (loadherosprite 0 -1)) (dissolvesprite l0 0 7 0 0 1) (waitfordissolve l0)",
+    7
+)]
+fn a_wait_lasts_as_long_as_what_it_waits_for(#[case] source: &str, #[case] ticks: u64) {
+    let mut game = Game::default();
+    game.npc(0, (1, 1), &[(npc::SPEED, 4)]);
+    game.hook(general::NEW_GAME, "main", &format!("{source} (:= g1 1)"));
+    let events = game.replay(builder::recording(20, &[])).unwrap().events().unwrap();
+    assert_eq!(changes("global[1]", &events), [format!("{ticks} 1")]);
+}

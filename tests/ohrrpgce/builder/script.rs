@@ -65,6 +65,13 @@ const COMMANDS: &[(&str, i32)] = &[
     ("createcontainer", 364),
     ("setsliceextra", 411),
     ("setslicetext", 422),
+    ("waitforall", 2),
+    ("waitfornpc", 4),
+    ("suspendnpcs", 5),
+    ("walknpc", 52),
+    ("loadherosprite", 322),
+    ("dissolvesprite", 572),
+    ("waitfordissolve", 575),
     ("suspenddoors", 551),
 ];
 
