@@ -229,6 +229,9 @@ pub(crate) fn read(file: &Path, bytes: &[u8]) -> Result<Recovered> {
         Ok(_) | Err(DAMAGED) => return Err(Error::in_file(file, DAMAGED)),
         Err(_) => return Err(cut()),
     };
+    if !recording.inputs.is_empty() {
+        return Err(Error::in_file(file, DAMAGED));
+    }
     recording.expectations.iter_mut().for_each(|expectation| expectation.line = None);
     let mut reached = recording.ticks.unwrap_or(0);
     let damage = read_inputs(&mut entries, &mut recording, &mut reached).err().map(|cause| {

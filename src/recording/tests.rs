@@ -101,6 +101,12 @@ fn no_cut_or_flipped_bit_of_a_rec_file_goes_unnoticed() {
 }
 
 #[test]
+fn a_rec_file_with_inputs_in_its_header_is_damaged() {
+    let bytes = rec::write(&Recording::new().engine("a\n9 late\n#").input_text(0, "early"));
+    assert_eq!(read_rec(&bytes).err().unwrap().message(), "this recording is damaged");
+}
+
+#[test]
 fn a_journal_cut_anywhere_keeps_every_whole_input() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.rec");
