@@ -222,3 +222,11 @@ fn what_is_not_modelled_is_traced_as_assumed(
 ) {
     assert_eq!(mission().trigger("One", VOLATILE, &format!("{when} 8"), then).assumed(), [assumed]);
 }
+
+#[rstest]
+#[case::left_alone("", 2)]
+#[case::disabled("54:Twice", 0)]
+fn an_action_reaches_every_instance_of_a_trigger(#[case] action: &str, #[case] firings: usize) {
+    let twice = mission().trigger("Twice", VOLATILE, "47:5", "").ini("[Tags]\nAgain=0,Again,Twice");
+    assert_eq!(twice.at(1, "Switch", action).ticks_of("Twice").len(), firings);
+}
