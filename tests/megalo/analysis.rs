@@ -166,6 +166,14 @@ mod commands {
     }
 
     #[test]
+    fn two_additions_do_not_race() {
+        let source = "trigger general one\n condition timer_expired t action set a add 1 end
+            trigger general two\n condition timer_expired t action set a add 2 end
+            trigger initialization action timer_set_rate t 1 end";
+        assert_contains(&run(source, "", "races play.play --ticks 122"), "no races among 1 pair");
+    }
+
+    #[test]
     fn races_pairs_a_trigger_with_those_that_leave_no_event() {
         let source = "variables global local number scratch 0 end
             trigger initialization action timer_set_rate t 1 end

@@ -119,6 +119,25 @@ mod commands {
     }
 
     #[test]
+    fn races_exchanges_two_scripts_around_a_third() {
+        let mut game = Game::default();
+        game.hook(general::NEW_GAME, "newgame", "(:= g1 1)");
+        game.map_hook(0, map::AUTORUN, "autorun", "(:= g2 1)");
+        game.map_hook(0, map::EACH_STEP, "step", "(:= g1 2)");
+        let report: serde_json::Value =
+            serde_json::from_str(&Project::new(&game, "").run("races a.play --json")).unwrap();
+        assert_eq!(report["races"][0]["subjects"], serde_json::json!(["step", "newgame"]));
+    }
+
+    #[test]
+    fn why_follows_a_script_back_to_its_key() {
+        let mut game = Game::default();
+        game.map_hook(0, map::KEYPRESS, "keys", "");
+        let said = Project::new(&game, "3 key(\"q\")").run("why a.play keys");
+        assert!(said.contains("key(\"q\")"), "{said}");
+    }
+
+    #[test]
     fn init_reaches_every_script_of_the_demo_game() {
         let project = Project::new(&village(), "");
         project.run("init a.rpg --budget 0.2");
