@@ -37,7 +37,8 @@ impl Draft {
     }
 
     /// Takes back an input that the engine refused, and those after it.
-    pub fn take_back(&mut self, index: usize, ticks: u64) -> Result<()> {
+    pub fn take_back(&mut self, index: usize) -> Result<()> {
+        let ticks = self.recording.ticks.unwrap_or(0);
         let inputs = &mut self.recording.inputs;
         let tick = inputs[index].tick;
         inputs.truncate(index);

@@ -38,14 +38,14 @@ impl Checkpoint {
 
 /// The error for a command that needs a capability which the engine lacks.
 pub(crate) fn lacks(capability: &str, method: &str) -> Error {
-    let (owner, in_protocol) = match method {
-        "catalog" => ("Engine", "lists `triggers` in its answer to `start`"),
-        "explore" => ("Engine", "has `candidates` in `can`"),
-        "snapshot" => ("Engine", "has `snapshots` in `can`"),
-        "saves" => ("Engine", "has `saves` in `can`"),
-        "state" => ("Engine", "has `state` in `can`"),
-        "lint" => ("Catalog", "cannot"),
-        _ => ("Engine", "cannot"),
+    let owner = if method == "lint" { "Catalog" } else { "Engine" };
+    let in_protocol = match method {
+        "catalog" => "lists `triggers` in its answer to `start`",
+        "explore" => "has `candidates` in `can`",
+        "snapshot" => "has `snapshots` in `can`",
+        "saves" => "has `saves` in `can`",
+        "state" => "has `state` in `can`",
+        _ => "cannot",
     };
     Error::new(format!("this needs {capability}, which the engine does not provide")).help(format!(
         "in Rust, implement `{owner}::{method}`; an engine over the protocol {in_protocol}"

@@ -214,7 +214,7 @@ fn read_inputs(script: &Script, draft: &mut Draft, least: u64) -> Result<(u64, u
         let is_typed = error.location().is_some_and(|place| *place.file == *source);
         let refused = inputs.iter().position(|timed| timed.location.as_ref() == error.location());
         if let Some(index) = refused.filter(|_| is_typed && !error.is_panic()) {
-            draft.take_back(first + index, draft.recording.ticks.unwrap_or(0))?;
+            draft.take_back(first + index)?;
         }
         Err(error)
     };

@@ -113,19 +113,11 @@ pub fn list(game: &Game, state: &State, out: &mut crate::State) {
             out.put(format_args!("timer[{id}].ticks"), &timer.ticks);
         }
     }
-    let tags = mentioned
-        .tags
-        .iter()
-        .copied()
-        .chain(state.tags.ones().filter(|tag| !mentioned.tags.contains(tag)));
+    let tags = mentioned_first(&mentioned.tags, state.tags.ones());
     tags.for_each(|tag| out.put(format_args!("tag[{tag}]"), &state.tags.get(tag)));
     state.one_time_flags.ones().for_each(|flag| out.put(format_args!("onetime[{flag}]"), &true));
-    let others = state
-        .globals
-        .nonzero()
-        .map(|(global, _)| global)
-        .filter(|global| !mentioned.globals.contains(global));
-    for global in mentioned.globals.iter().copied().chain(others) {
+    let nonzero = state.globals.nonzero().map(|(global, _)| global);
+    for global in mentioned_first(&mentioned.globals, nonzero) {
         out.put(format_args!("global[{global}]"), &state.globals.get(global as u16));
     }
     for (slot, hero) in state.party.members() {
@@ -137,8 +129,7 @@ pub fn list(game: &Game, state: &State, out: &mut crate::State) {
         out.put(format_args!("item[{item}]"), &state.party.count(item));
     }
     let filled = (0..).zip(state.strings.all()).filter(|(_, string)| !string.is_empty());
-    let others = filled.map(|(id, _)| id).filter(|id| !mentioned.strings.contains(id));
-    for id in mentioned.strings.iter().copied().chain(others) {
+    for id in mentioned_first(&mentioned.strings, filled.map(|(id, _)| id)) {
         if let Some(string) = state.strings.get(id) {
             out.put(format_args!("string[{id}]"), &text(&string.text));
         }
@@ -152,4 +143,12 @@ pub fn list(game: &Game, state: &State, out: &mut crate::State) {
         out.put(format_args!("npc[{}].x", npc.reference()), &tile.x);
         out.put(format_args!("npc[{}].y", npc.reference()), &tile.y);
     }
+}
+
+/// The numbers that the game mentions, and then the others that are in use.
+fn mentioned_first<T: Copy + Ord>(
+    mentioned: &BTreeSet<T>,
+    in_use: impl Iterator<Item = T>,
+) -> impl Iterator<Item = T> {
+    mentioned.iter().copied().chain(in_use.filter(|number| !mentioned.contains(number)))
 }
