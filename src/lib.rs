@@ -132,7 +132,7 @@ pub use harness::Harness;
 pub use recorder::Recorder;
 pub use recording::Recording;
 pub use replay::Replay;
-pub use trace::{Emitted, Trace};
+pub use trace::{Emitted, Fork, Trace};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/own-engine.md")]

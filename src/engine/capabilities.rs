@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::{Error, Result, Trace};
+use crate::{Error, Fork, Result, Trace};
 
 /// An exact copy of a running engine, from which any number of runs can go on, on any thread.
 pub struct Snapshot<E>(pub(crate) Box<dyn Fn() -> E + Send + Sync>);
@@ -77,6 +77,12 @@ pub trait Explore<I> {
     /// Short plans, best first, that from the present state should make a trigger fire or bring
     /// it closer. A plan may fail, and its last step is usually a wait.
     fn hints(&self, _trigger: &str) -> Vec<Vec<Step<I>>> {
+        Vec::new()
+    }
+
+    /// Plans, best first, that from the present state should have a question answered the other
+    /// way. The question is one that the engine gave to [`Trace::fork`].
+    fn detours(&self, _fork: &Fork) -> Vec<Vec<Step<I>>> {
         Vec::new()
     }
 

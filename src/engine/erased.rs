@@ -184,12 +184,11 @@ impl<E: Engine> Explore<Input> for Erasing<E, &dyn Explore<E::Input>> {
     }
 
     fn hints(&self, trigger: &str) -> Vec<Vec<Step<Input>>> {
-        let erase = |step| match step {
-            Step::Input(input) => Input::new(input).ok().map(Step::Input),
-            Step::Wait(ticks) => Some(Step::Wait(ticks)),
-        };
-        let plans = self.0.hints(trigger).into_iter();
-        plans.filter_map(|plan| plan.into_iter().map(erase).collect()).collect()
+        erase_plans::<E>(self.0.hints(trigger))
+    }
+
+    fn detours(&self, fork: &crate::Fork) -> Vec<Vec<Step<Input>>> {
+        erase_plans::<E>(self.0.detours(fork))
     }
 
     fn variants(&self) -> Vec<Vec<(String, String)>> {
@@ -199,6 +198,14 @@ impl<E: Engine> Explore<Input> for Erasing<E, &dyn Explore<E::Input>> {
     fn work(&self) -> Option<u64> {
         self.0.work()
     }
+}
+
+fn erase_plans<E: Engine>(plans: Vec<Vec<Step<E::Input>>>) -> Vec<Vec<Step<Input>>> {
+    let erase = |step| match step {
+        Step::Input(input) => Input::new(input).ok().map(Step::Input),
+        Step::Wait(ticks) => Some(Step::Wait(ticks)),
+    };
+    plans.into_iter().filter_map(|plan| plan.into_iter().map(erase).collect()).collect()
 }
 
 impl<E: Engine> View<Input> for Erasing<E, &dyn View<E::Input>> {

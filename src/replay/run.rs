@@ -108,7 +108,8 @@ impl Run {
         Ok(())
     }
 
-    fn apply(&mut self, timed: &Timed) -> Result<()> {
+    /// Applies an input without running its tick.
+    pub fn apply(&mut self, timed: &Timed) -> Result<()> {
         self.trace.phase("input");
         self.trace.emit_bytes(timed.input.event());
         let applied = match timed.input.value().downcast_ref() {

@@ -2,6 +2,7 @@
 
 mod causes;
 mod misses;
+mod paths;
 
 use std::borrow::Cow;
 
@@ -9,6 +10,9 @@ pub(crate) use causes::Cause;
 use causes::Story;
 use misses::Misses;
 pub(crate) use misses::{Miss, Watch};
+pub use paths::Fork;
+use paths::Paths;
+pub(crate) use paths::Waypoint;
 
 use crate::event::codec;
 use crate::{Kind, Value};
@@ -37,6 +41,7 @@ pub struct Trace {
     phase: Cow<'static, str>,
     story: Option<Box<Story>>,
     misses: Option<Box<Misses>>,
+    paths: Option<Box<Paths>>,
     tick: u64,
     assumed: u64,
 }
@@ -144,6 +149,38 @@ impl Trace {
             misses.offer(self.tick, trigger, closeness, reason);
         }
     }
+
+    /// Whether a search is following the way through the content's code, so that
+    /// [`reach`](Self::reach) and [`fork`](Self::fork) are wanted.
+    #[inline]
+    pub fn searching(&self) -> bool {
+        self.paths.is_some()
+    }
+
+    /// Reports that the code at a place is about to run, for content whose events do not tell its
+    /// branches apart. `init` makes recordings for such places as it does for triggers.
+    ///
+    /// `place` is a number under 2²⁴ that is the same in every run of this content, such as an
+    /// address, and `trigger` names whose code it is. Neither is hashed.
+    #[inline(always)]
+    pub fn reach<'a>(&mut self, place: u32, trigger: impl FnOnce() -> &'a str) {
+        if let Some(paths) = &mut self.paths
+            && !paths.has_reached(place)
+        {
+            paths.reach(self.tick, place, trigger);
+        }
+    }
+
+    /// Reports which `way` a question was answered at a place. If a search has seen only one way
+    /// there, it asks [`Explore::detours`](crate::Explore::detours) for the other.
+    #[inline]
+    pub fn fork(&mut self, place: u64, way: bool, fork: impl FnOnce() -> Fork) {
+        if let Some(paths) = &mut self.paths
+            && paths.forks.insert((place, way))
+        {
+            paths.fresh.push((self.tick, Waypoint::Fork { place, way, fork: fork() }));
+        }
+    }
 }
 
 /// The harness's side.
@@ -200,6 +237,16 @@ impl Trace {
     /// Collects near misses from here on.
     pub(crate) fn watch(&mut self, watch: Watch) {
         self.misses = Some(Box::new(Misses::new(watch)));
+    }
+
+    /// Collects waypoints from here on, as if none had been seen.
+    pub(crate) fn search(&mut self) {
+        self.paths.get_or_insert_default().forget();
+    }
+
+    /// The waypoints since this was last called, each with its tick.
+    pub(crate) fn take_waypoints(&mut self) -> impl Iterator<Item = (u64, Waypoint)> {
+        self.paths.iter_mut().flat_map(|paths| paths.fresh.drain(..))
     }
 
     /// Stops watching, and gives each watched trigger's nearest miss.

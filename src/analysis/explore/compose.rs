@@ -11,7 +11,9 @@ use crate::analysis::shrink::Clip;
 
 /// How many recordings may fire nothing new, and only take other branches.
 const BRANCH_RECORDINGS_MAX: usize = 12;
-/// Such a recording must add one part in this many to all that the suite reaches.
+/// Content with much code may have one more for so many places in it.
+const PLACES_FOR_A_RECORDING: usize = 256;
+/// Such a recording must run new code, or add one part in this many to all that the suite reaches.
 const BRANCH_SHARE: usize = 64;
 
 /// A recording to be.
@@ -40,7 +42,9 @@ pub(super) fn compose(search: &Search, covered: HashSet<Mark>, is_new: bool) -> 
         }
     }
 
-    let workshop = Workshop { search, work: search.budget / 3 };
+    let places = search.tree.reached.iter().filter(|mark| mark.is_code()).count();
+    let recordings_max = BRANCH_RECORDINGS_MAX + places / PLACES_FOR_A_RECORDING;
+    let workshop = Workshop { search, work: search.budget / 3, branches: recordings_max };
     for (variant, take) in workshop.make(|mark| mark.is_firing() && suite.lacks(mark)) {
         if take.sightings.marks().any(|mark| mark.is_firing() && suite.lacks(mark)) {
             suite.add(variant, take);
@@ -53,8 +57,11 @@ pub(super) fn compose(search: &Search, covered: HashSet<Mark>, is_new: bool) -> 
     let mut takes = workshop.make(|mark| suite.lacks(mark));
     takes.retain(|(_, take)| take.sightings.events <= EVENTS_MAX);
     let gain_min = suite.covered.len() / BRANCH_SHARE + 1;
-    for _ in 0..BRANCH_RECORDINGS_MAX {
-        let gain = |take: &Take| take.sightings.marks().filter(|mark| suite.lacks(*mark)).count();
+    for _ in 0..recordings_max {
+        let worth = |mark: Mark| if mark.is_code() { gain_min } else { 1 };
+        let gain = |take: &Take| -> usize {
+            take.sightings.marks().filter(|mark| suite.lacks(*mark)).map(worth).sum()
+        };
         let gains = takes.iter().map(|(_, take)| gain(take)).enumerate().rev();
         let best = gains.filter(|(_, gain)| *gain >= gain_min).max_by_key(|(_, gain)| *gain);
         let Some((variant, take)) = best.map(|(index, _)| takes.remove(index)) else { break };
@@ -79,7 +86,9 @@ impl Drafts {
         for (mark, ticks) in take.sightings.list {
             match (mark.is_worth_keeping() && self.covered.insert(mark), mark) {
                 (true, Mark::Fired(trigger)) => firsts.push((trigger, ticks - 1)),
-                (true, Mark::Deed(Some(trigger), _)) if !branches.contains(&trigger) => {
+                (true, Mark::Deed(Some(trigger), _) | Mark::Code(Some(trigger), _))
+                    if !branches.contains(&trigger) =>
+                {
                     branches.push(trigger);
                 }
                 _ => {}

@@ -1,12 +1,14 @@
 //! What the search counts as having got somewhere.
 
+use std::collections::hash_map::Entry;
 use std::hash::{BuildHasher, Hasher};
 
 use foldhash::quality::FixedState;
 use foldhash::{HashMap, HashSet};
 
 use crate::event::codec::{EventRef, Frame};
-use crate::{Catalog, Kind, Trigger, Value};
+use crate::trace::Waypoint;
+use crate::{Catalog, Fork, Kind, Trigger, Value};
 
 /// Marks are only compared for equality, so no result depends on the hash function.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -16,8 +18,12 @@ pub(super) enum Mark {
     /// A trigger, of this index if it is listed, did a certain thing. These tell its branches
     /// apart, so a suite keeps them too.
     Deed(Option<usize>, u64),
+    /// The code at a place ran. It is that of the trigger of this index, if that is listed.
+    Code(Option<usize>, u32),
     /// The game's state came somewhere new. These only give the search places to go on from.
     Change(u64),
+    /// The question at a place was answered this way. These lead to detours.
+    Way(u64, bool),
 }
 
 impl Mark {
@@ -26,7 +32,15 @@ impl Mark {
     }
 
     pub fn is_worth_keeping(self) -> bool {
-        !matches!(self, Self::Change(_))
+        matches!(self, Self::Fired(_) | Self::Deed(..) | Self::Code(..))
+    }
+
+    pub fn is_code(self) -> bool {
+        matches!(self, Self::Code(..))
+    }
+
+    pub fn is_change(self) -> bool {
+        matches!(self, Self::Change(_))
     }
 }
 
@@ -69,20 +83,57 @@ impl Goals {
     }
 }
 
+/// A fork that play has come by.
+#[derive(Clone)]
+pub(super) struct Turning {
+    pub fork: Fork,
+    pub taken: Mark,
+    pub not_taken: Mark,
+    /// Counted from the start of that play.
+    pub tick: u64,
+}
+
 /// The marks of a stretch of play, each with the number of ticks that it took to get there.
 #[derive(Default)]
 pub(super) struct Sightings {
     /// Earliest first.
     pub list: Vec<(Mark, u64)>,
-    /// How many events there were, not counting ticks that repeat the one before.
+    /// How many events there were, not counting ticks that repeat the one before, nor the busiest
+    /// tick: one burst, such as a script that builds a map, says nothing of what more play costs.
     pub events: u64,
-    seen: HashSet<Mark>,
+    most_in_a_tick: u64,
+    pub turnings: Vec<Turning>,
+    seen: HashMap<Mark, u64>,
     latest_frame: Vec<u8>,
 }
 
 impl Sightings {
     pub fn has(&self, mark: Mark) -> bool {
-        self.seen.contains(&mark)
+        self.seen.contains_key(&mark)
+    }
+
+    /// How many ticks it took to get all of these marks, if they are there.
+    pub fn ticks_for(&self, marks: &[Mark]) -> Option<u64> {
+        marks.iter().try_fold(0, |ticks, mark| Some(ticks.max(*self.seen.get(mark)?)))
+    }
+
+    fn add(&mut self, mark: Mark, ticks: u64) {
+        if let Entry::Vacant(entry) = self.seen.entry(mark) {
+            entry.insert(ticks);
+            self.list.push((mark, ticks));
+        }
+    }
+
+    pub fn pass(&mut self, goals: &Goals, waypoint: Waypoint, tick: u64) {
+        let mark = match waypoint {
+            Waypoint::Code { place, trigger } => Mark::Code(goals.index(trigger.as_bytes()), place),
+            Waypoint::Fork { place, way, fork } => {
+                let [taken, not_taken] = [way, !way].map(|way| Mark::Way(place, way));
+                self.turnings.push(Turning { fork, taken, not_taken, tick });
+                taken
+            }
+        };
+        self.add(mark, tick + 1);
     }
 
     pub fn marks(&self) -> impl Iterator<Item = Mark> {
@@ -95,11 +146,7 @@ impl Sightings {
             return 1;
         }
         frame.bytes.clone_into(&mut self.latest_frame);
-        let mut add = |mark| {
-            if self.seen.insert(mark) {
-                self.list.push((mark, ticks));
-            }
-        };
+        let mut add = |mark| self.add(mark, ticks);
         let mut actor: Option<(EventRef<'_>, Option<usize>)> = None;
         let mut count = 0;
         for event in frame.events() {
@@ -124,7 +171,8 @@ impl Sightings {
                 add(Mark::Change(level(event.subject, number)));
             }
         }
-        self.events += count;
+        self.events += count.min(self.most_in_a_tick);
+        self.most_in_a_tick = self.most_in_a_tick.max(count);
         count
     }
 }

@@ -14,8 +14,8 @@ use crate::analysis::shrink::{Clip, Spent, drop_unneeded};
 const INPUTS_MAX: usize = 48;
 /// Nor does its golden get more events than this.
 pub(super) const EVENTS_MAX: u64 = 20_000;
-/// Of the paths that fire nothing new, only this many are worked on.
-const BRANCH_ROUTES_MAX: usize = 64;
+/// Of the paths that fire nothing new, only this many are worked on for every three recordings.
+const BRANCH_ROUTES_MAX: usize = 16;
 /// How many clips one is tried together with before it becomes a recording of its own.
 const HOSTS_MAX: usize = 6;
 
@@ -39,6 +39,8 @@ pub(super) struct Workshop<'a> {
     pub search: &'a Search,
     /// The work that one call of [`make`](Self::make) may spend on making clips better.
     pub work: u64,
+    /// How many recordings that fire nothing new there is room for.
+    pub branches: usize,
 }
 
 impl Workshop<'_> {
@@ -87,7 +89,7 @@ impl Workshop<'_> {
             routes.push(Route { path, needed, wanted });
         }
         routes.sort_by_key(|route| Reverse(route.wanted.len()));
-        let mut places = 0..BRANCH_ROUTES_MAX;
+        let mut places = 0..self.branches * BRANCH_ROUTES_MAX / 3;
         routes.retain(|route| route.wanted[0].is_firing() || places.next().is_some());
         routes
     }

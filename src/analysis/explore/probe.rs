@@ -7,16 +7,20 @@ use crate::analysis::shrink::{Clip, Spent, Verdict};
 use crate::event::codec::Frame;
 use crate::input::{Input, Timed};
 use crate::replay::{Checkpoint, Run, guarded};
-use crate::{Error, Explore, Location, Rate, Result};
+use crate::{Error, Explore, Fork, Location, Rate, Result, Step};
 
 // What things cost, in the units of `Explore::work`.
 const TICK_WORK: u64 = 1;
 const UNMETERED_TICK_WORK: u64 = 20;
 const EVENT_WORK: u64 = 15;
+const WAYPOINT_WORK: u64 = 10;
 const INPUT_WORK: u64 = 20;
 const OFFERED_INPUT_WORK: u64 = 120;
 const QUESTION_WORK: u64 = 500;
 const SNAPSHOT_WORK: u64 = 1000;
+
+/// How many versions of the content are asked, if there are that many.
+const BOTH: usize = 2;
 
 /// The meter is read after about this much work, so that a heavy script cannot overrun by much.
 const STRIDE_WORK: u64 = 20_000;
@@ -55,6 +59,8 @@ pub(super) struct Take {
     pub clip: Clip,
     pub sightings: Sightings,
     pub stop: Option<Stop>,
+    /// It is not to be cut shorter than this, since it would leave something half done.
+    pub ticks_min: u64,
 }
 
 impl Take {
@@ -78,7 +84,8 @@ pub(super) struct Probe<'a> {
 
 impl<'a> Probe<'a> {
     pub fn new(goals: &'a Goals, spot: &Spot, work_max: u64) -> Self {
-        let (game, twin) = (spot.game.resume(), spot.twin.as_ref().map(Checkpoint::resume));
+        let (mut game, twin) = (spot.game.resume(), spot.twin.as_ref().map(Checkpoint::resume));
+        game.trace.search();
         let input_place = Location::file(Path::new(""));
         Self { goals, game, twin, input_place, work: SNAPSHOT_WORK, work_max }
     }
@@ -86,6 +93,7 @@ impl<'a> Probe<'a> {
     pub fn go_to(&mut self, spot: &Spot) {
         self.work += SNAPSHOT_WORK;
         self.game.restore(&spot.game);
+        self.game.trace.search();
         self.twin.iter_mut().zip(&spot.twin).for_each(|(twin, spot)| twin.restore(spot));
     }
 
@@ -99,14 +107,29 @@ impl<'a> Probe<'a> {
     }
 
     pub fn candidates(&mut self, take: &mut Take) -> Vec<Input> {
-        let candidates = self.ask(take, |explore| explore.candidates());
+        let candidates = self.ask(take, BOTH, |explore| explore.candidates());
         self.work += candidates.len() as u64 * OFFERED_INPUT_WORK;
         candidates
     }
 
     pub fn hints(&mut self, trigger: usize, take: &mut Take) -> Vec<Clip> {
         let subject = &self.goals.triggers[trigger].subject;
-        let plans = self.ask(take, |explore| explore.hints(subject));
+        let plans = self.ask(take, BOTH, |explore| explore.hints(subject));
+        self.clips(plans)
+    }
+
+    /// Plans for the other way at a fork, to follow these inputs on the coming tick. Play cannot go
+    /// on from here afterwards.
+    pub fn detours(&mut self, fork: &Fork, inputs: &[Timed], take: &mut Take) -> Vec<Clip> {
+        if guarded(|| inputs.iter().try_for_each(|timed| self.game.apply(timed))).is_err() {
+            return Vec::new();
+        }
+        // The question means nothing to another version of the content.
+        let plans = self.ask(take, 1, |explore| explore.detours(fork));
+        self.clips(plans)
+    }
+
+    fn clips(&mut self, plans: Vec<Vec<Step<Input>>>) -> Vec<Clip> {
         let plans: Vec<_> = plans.into_iter().map(Clip::of).collect();
         let inputs: usize = plans.iter().map(|plan| plan.inputs.len()).sum();
         self.work += inputs as u64 * OFFERED_INPUT_WORK;
@@ -116,6 +139,7 @@ impl<'a> Probe<'a> {
     fn ask<T>(
         &mut self,
         take: &mut Take,
+        versions: usize,
         question: impl Fn(&dyn Explore<Input>) -> Vec<T>,
     ) -> Vec<T> {
         self.work += QUESTION_WORK;
@@ -123,7 +147,7 @@ impl<'a> Probe<'a> {
             return Vec::new();
         }
         let before = self.meter();
-        let explorers = self.runs().filter_map(|run| run.machine.explore());
+        let explorers = self.runs().take(versions).filter_map(|run| run.machine.explore());
         let answers = guarded(|| Ok(explorers.flat_map(|explore| question(&*explore)).collect()));
         self.work += self.meter().zip(before).map_or(0, |(now, then)| now.saturating_sub(then));
         answers.map_err(|error| take.stop = Some(Stop::Fault(error))).unwrap_or_default()
@@ -160,11 +184,11 @@ impl<'a> Probe<'a> {
             missing = &missing[missing.iter().take_while(|mark| sightings.has(**mark)).count()..];
             missing.is_empty()
         });
-        match take.stop {
-            _ if missing.is_empty() => Ok(Some(take)),
-            Some(Stop::Spent) => Err(Spent),
-            _ => Ok(None),
-        }
+        let Some(ticks) = take.sightings.ticks_for(wanted) else {
+            return if matches!(take.stop, Some(Stop::Spent)) { Err(Spent) } else { Ok(None) };
+        };
+        take.clip.cut(ticks.max(1));
+        Ok(Some(take))
     }
 
     /// Plays on, unless the take has stopped, and adds what was played to it.
@@ -172,7 +196,8 @@ impl<'a> Probe<'a> {
         self.play_until(clip, take, |_| false);
     }
 
-    /// The same, but only until `is_enough` says so after a tick with events.
+    /// The same, but only until `is_enough` says so. It is asked after each tick with events, and
+    /// now and then between them.
     pub fn play_until(
         &mut self,
         clip: &Clip,
@@ -200,14 +225,21 @@ impl<'a> Probe<'a> {
             while self.game.tick() < until && take.stop.is_none() && !enough {
                 let advanced = self.advance(&mut pending, until);
                 played = self.game.tick() - start;
+                let failed_on = advanced.as_ref().err().map_or(u64::MAX, |(_, tick)| *tick);
+                let waypoints = self.game.trace.take_waypoints();
+                for (tick, waypoint) in waypoints.filter(|(tick, _)| *tick < failed_on) {
+                    take.sightings.pass(self.goals, waypoint, before + tick - start);
+                    self.work += WAYPOINT_WORK;
+                }
                 match advanced {
-                    Ok(true) => {
-                        let frame = self.game.trace.frame();
-                        let events = take.sightings.read(self.goals, frame, before + played);
-                        self.work += events * EVENT_WORK;
+                    Ok(has_events) => {
+                        if has_events {
+                            let frame = self.game.trace.frame();
+                            let events = take.sightings.read(self.goals, frame, before + played);
+                            self.work += events * EVENT_WORK;
+                        }
                         enough = is_enough(&take.sightings);
                     }
-                    Ok(false) => {}
                     Err((stop, tick)) => (take.stop, played) = (Some(stop), tick + 1 - start),
                 }
                 if take.stop.is_none() && self.runs().all(|run| run.machine.ended()) {

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::dice::Dice;
 use super::marks::{Goals, Mark};
 use super::probe::{Spot, Stop};
-use super::tree::{Node, Tree};
+use super::tree::{Lead, Node, Tree};
 use super::walk::{Haul, Incident, Walk};
 use super::{Budget, Progress};
 use crate::analysis::shrink::{Edition, is_same_error};
@@ -17,6 +17,9 @@ use crate::{Harness, Recording, Result};
 const WALKS_IN_A_ROUND: usize = 16;
 /// The first tour of the triggers is split into this many.
 const FIRST_TOURS: usize = 4;
+/// The walks that are added to a round to try the other way at forks.
+const DETOUR_WALKS: usize = 8;
+const LEADS_IN_A_WALK: usize = 64;
 const FAULTS_MAX: usize = 4;
 
 pub(super) struct Search {
@@ -138,12 +141,27 @@ impl Search {
                 let node = self.tree.choose(&mut self.dice);
                 (node, (self.by_promise(), self.tree.nodes[node].visits == 1))
             });
-            let starts = starts.collect();
+            let (starts, before) = (starts.collect(), self.work);
             self.round(starts, |walk, (wanted, is_fresh)| {
                 walk.tour(&wanted, if is_fresh { work_max * 3 / 4 } else { work_max / 4 });
                 walk.roam(&wanted, work_max);
             });
+            let work_max = (self.work - before) / DETOUR_WALKS as u64;
+            let shares = self.share_leads();
+            self.round(shares, |walk, leads| walk.follow(leads, work_max));
         }
+    }
+
+    /// The oldest leads that are still open, dealt out among walks.
+    fn share_leads(&mut self) -> Vec<(usize, Vec<Lead>)> {
+        let Tree { leads, reached, .. } = &mut self.tree;
+        leads.retain(|lead| !reached.contains(&lead.turning.not_taken));
+        let count = leads.len().min(DETOUR_WALKS * LEADS_IN_A_WALK);
+        let mut shares: Vec<_> = (0..count.min(DETOUR_WALKS)).map(|_| (0, Vec::new())).collect();
+        for (index, lead) in leads.drain(..count).enumerate().rev() {
+            shares[index % DETOUR_WALKS].1.push(lead);
+        }
+        shares
     }
 
     fn round<T: Send>(&mut self, starts: Vec<(usize, T)>, go: impl Fn(&mut Walk<'_>, T) + Sync) {
@@ -160,6 +178,7 @@ impl Search {
             if self.tree.graft(haul.nodes, first) {
                 self.work_at_gain = self.work;
             }
+            self.tree.leads.extend(haul.leads);
             for (trigger, effort) in haul.efforts {
                 self.efforts[trigger].work += effort.work;
                 self.efforts[trigger].faulty += effort.faulty;
@@ -188,6 +207,7 @@ impl Search {
     /// versions can lie in any branch, so the search for one goes on for longer.
     fn is_over(&self) -> bool {
         let patience = match self.unreached().len() {
+            _ if !self.tree.leads.is_empty() => self.budget,
             _ if self.compares => self.budget / 4 + self.work_at_gain * 6,
             0 => self.budget / 40 + self.work_at_gain * 3,
             _ => self.budget / 40 + self.work_at_gain * 6,

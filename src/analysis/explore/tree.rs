@@ -1,9 +1,11 @@
 //! Everywhere that the search has been, and how it got there.
 
+use std::collections::VecDeque;
+
 use foldhash::HashSet;
 
 use super::dice::Dice;
-use super::marks::Mark;
+use super::marks::{Mark, Turning};
 use super::probe::Spot;
 use crate::analysis::shrink::Clip;
 
@@ -19,9 +21,17 @@ pub(super) struct Node {
     pub spot: Spot,
     /// What this was the first to reach.
     pub marks: Vec<Mark>,
+    /// The forks on the way here at which no detour has been tried, until the tree takes them.
+    pub turnings: Vec<Turning>,
     /// Whether the game is over, or about to be.
     pub ends: bool,
     pub visits: u64,
+}
+
+/// A fork on the way to a node, whose other way is yet to be tried.
+pub(super) struct Lead {
+    pub node: usize,
+    pub turning: Turning,
 }
 
 #[derive(Clone, Copy)]
@@ -40,8 +50,8 @@ const SHARES: [Class; 10] = {
 
 impl Node {
     pub fn root(spot: Spot) -> Self {
-        let clip = Clip::default();
-        Self { parent: None, clip, spot, marks: Vec::new(), ends: false, visits: 0 }
+        let (clip, marks, turnings) = Default::default();
+        Self { parent: None, clip, spot, marks, turnings, ends: false, visits: 0 }
     }
 
     pub fn fires(&self) -> bool {
@@ -63,6 +73,7 @@ impl Node {
 pub(super) struct Tree {
     pub nodes: Vec<Node>,
     pub reached: HashSet<Mark>,
+    pub leads: VecDeque<Lead>,
     classes: [Vec<usize>; 4],
 }
 
@@ -94,6 +105,10 @@ impl Tree {
         for (mut node, needed) in nodes.into_iter().zip(needed) {
             gained |= needed && !matches!(node.class(), Class::Change);
             node.parent = own(&node).map_or(node.parent, |parent| places[parent]);
+            let mut turnings = std::mem::take(&mut node.turnings);
+            turnings.retain(|turning| needed && node.marks.contains(&turning.taken));
+            let index = self.nodes.len();
+            self.leads.extend(turnings.into_iter().map(|turning| Lead { node: index, turning }));
             places.push(needed.then(|| self.push(node)));
         }
         gained

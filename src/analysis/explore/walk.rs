@@ -7,7 +7,7 @@ use super::dice::Dice;
 use super::marks::Mark;
 use super::probe::{Probe, Spot, Stop, Take};
 use super::search::{Effort, Search};
-use super::tree::Node;
+use super::tree::{Lead, Node};
 use crate::Step;
 use crate::analysis::shrink::Clip;
 use crate::input::{Input, SlotInput};
@@ -37,6 +37,8 @@ pub(super) struct Haul {
     pub nodes: Vec<Node>,
     pub incidents: Vec<Incident>,
     pub efforts: Vec<(usize, Effort)>,
+    /// Those that the walk was given, and did not get to.
+    pub leads: Vec<Lead>,
     pub work: u64,
 }
 
@@ -147,6 +149,49 @@ impl<'a> Walk<'a> {
         if best { plans.first() } else { self.dice.pick(&plans) }.cloned()
     }
 
+    /// Tries the other way at forks until so much work is done. Those that this walk has come by
+    /// itself go first, so that it gets through a row of them.
+    pub fn follow(&mut self, mut leads: Vec<Lead>, work_max: u64) {
+        while self.probe.work < work_max
+            && let Some(lead) = self.own_lead().or_else(|| leads.pop())
+        {
+            if self.is_new(lead.turning.not_taken) {
+                self.detour(lead);
+            }
+        }
+        self.haul.leads = leads;
+    }
+
+    fn own_lead(&mut self) -> Option<Lead> {
+        let first = self.search.tree.nodes.len();
+        let mut nodes = self.haul.nodes.iter_mut().enumerate().rev();
+        nodes.find_map(|(at, node)| Some(Lead { node: first + at, turning: node.turnings.pop()? }))
+    }
+
+    fn detour(&mut self, Lead { node, turning }: Lead) {
+        let Some(start) = self.node(node).parent else { return };
+        let mut approach = Clip::default();
+        if !turning.fork.needs_time {
+            approach = self.node(node).clip.clone();
+            approach.cut(turning.tick + 1);
+            approach.ticks = turning.tick;
+        }
+        let mut before = approach.clone();
+        before.cut(approach.ticks);
+        let mut take = self.begin_at(start);
+        self.probe.play(&before, &mut take);
+        let inputs = &approach.inputs[before.inputs.len()..];
+        for plan in self.probe.detours(&turning.fork, inputs, &mut take) {
+            let clip = Clip::join([&approach, &plan]);
+            let mut take = self.begin_at(start);
+            take.ticks_min = approach.ticks + 2;
+            self.probe.play(&clip, &mut take);
+            if self.judge_from(start, take, false).is_some() {
+                break;
+            }
+        }
+    }
+
     /// Plays random mixtures of inputs, waits, plans and earlier moves until so much work is done.
     /// A mixture can end with a try at one of the `wanted` triggers.
     pub fn roam(&mut self, wanted: &[usize], work_max: u64) {
@@ -233,7 +278,7 @@ impl<'a> Walk<'a> {
         self.probe.play(&Clip::wait(self.probe.rate().ticks_in(SETTLE_SECONDS)), &mut take);
         let ends = !matches!(take.stop, None | Some(Stop::Spent));
         self.note_incident(latest, &mut take);
-        if take.sightings.marks().any(|mark| mark.is_worth_keeping() && self.is_new(mark)) {
+        if take.sightings.marks().any(|mark| !mark.is_change() && self.is_new(mark)) {
             latest = self.keep(latest, take, false).unwrap_or(latest);
         }
         let own = first - self.search.tree.nodes.len();
@@ -245,13 +290,13 @@ impl<'a> Walk<'a> {
     fn keep(&mut self, parent: usize, take: Take, has_waste: bool) -> Option<usize> {
         let mut news = take.sightings.list;
         news.retain(|(mark, _)| self.is_new(*mark));
-        let is_stone = !news.iter().any(|(mark, _)| mark.is_worth_keeping());
+        let is_stone = news.iter().all(|(mark, _)| mark.is_change());
         if is_stone && (self.stones == STONES_MAX || matches!(take.stop, Some(Stop::Ended))) {
             return None;
         }
-        news.retain(|(mark, _)| is_stone || mark.is_worth_keeping());
+        news.retain(|(mark, _)| is_stone || !mark.is_change());
         let mut clip = take.clip;
-        clip.cut(news.last()?.1);
+        clip.cut(news.last()?.1.max(take.ticks_min).min(clip.ticks));
         let start: Spot = self.node(parent).spot.clone();
         if has_waste && !is_stone {
             let wanted: Vec<_> = news.iter().map(|(mark, _)| *mark).collect();
@@ -262,10 +307,13 @@ impl<'a> Walk<'a> {
         let take = self.probe.take(&start, &clip);
         let marks: Vec<_> = take.sightings.marks().filter(|mark| self.is_new(*mark)).collect();
         let spot = self.probe.spot()?;
+        let mut turnings = take.sightings.turnings;
+        turnings.retain(|turning| self.is_new(turning.taken));
         self.found.extend(&marks);
         self.stones += usize::from(is_stone);
         let ends = take.stop.is_some();
-        self.haul.nodes.push(Node { parent: Some(parent), clip, spot, marks, ends, visits: 0 });
+        let parent = Some(parent);
+        self.haul.nodes.push(Node { parent, clip, spot, marks, turnings, ends, visits: 0 });
         Some(self.search.tree.nodes.len() + self.haul.nodes.len() - 1)
     }
 

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::commands::{self, Class};
 use super::game::Game;
 use super::game::bytes::At;
 use super::game::fields::Owner;
@@ -16,7 +15,6 @@ use super::machine::battle::Plan;
 use super::machine::tags::LAST_FLAG;
 use super::machine::tick::Shortcut;
 use super::machine::timers::TimerChange;
-use super::script::uses::Use;
 use super::script::{LAST_GLOBAL, ScriptIndex};
 use crate::{Error, Result};
 
@@ -84,7 +82,7 @@ pub enum Input {
 }
 
 /// How a battle ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Outcome {
     /// The enemies are beaten.
@@ -113,27 +111,7 @@ fn default_battle_ticks() -> u16 {
     Plan::DEFAULT.ticks
 }
 
-/// What the built-in screens ask.
-const SCREEN_QUESTIONS: [&str; 5] = ["inn", "savemenu", "loadmenu", "itemsmenu", "quitmenu"];
-
 impl Game {
-    /// The names that `answer` takes.
-    pub(super) fn questions(&self) -> Vec<String> {
-        let commands =
-            self.scripts.all.iter().flat_map(|script| &script.uses).filter_map(
-                |used| match *used {
-                    Use::Command(id, _) if commands::class(id) == Class::Assumed => Some(
-                        commands::name(id)
-                            .map_or_else(|| self.scripts.command_name(id), String::from),
-                    ),
-                    _ => None,
-                },
-            );
-        let names: std::collections::BTreeSet<String> =
-            commands.chain(SCREEN_QUESTIONS.map(String::from)).collect();
-        names.into_iter().collect()
-    }
-
     pub(super) fn script_named(&self, name: &str) -> Result<ScriptIndex> {
         let known = self.scripts.all.iter().map(|script| &script.name);
         self.scripts.named(name).ok_or_else(|| {
@@ -218,11 +196,11 @@ impl Play<'_> {
             Input::Battle { outcome, ticks } => session.battle_plan = Some(Plan { outcome, ticks }),
             Input::Answer { ref name, value } => {
                 let questions = game.questions();
-                if !questions.contains(name) {
+                if !questions.contains_key(name) {
                     return Err(Error::new(format!(
                         "nothing in this game is assumed under the name `{name}`"
                     ))
-                    .suggest(name, questions));
+                    .suggest(name, questions.keys()));
                 }
                 Arc::make_mut(&mut session.answers).insert(name.clone(), value);
             }

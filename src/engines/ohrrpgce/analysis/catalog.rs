@@ -116,7 +116,7 @@ impl Catalog for Game {
     fn names(&self) -> Vec<String> {
         let keys = key_names::all().map(|(name, _)| name.to_owned());
         keys.chain(self.scripts.all.iter().map(|script| script.name.clone()))
-            .chain(self.questions())
+            .chain(self.questions().keys().cloned())
             .collect()
     }
 }

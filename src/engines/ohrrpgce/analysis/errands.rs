@@ -47,7 +47,7 @@ impl State {
 
 pub struct Rehearsal {
     engine: Ohrrpgce,
-    target: ScriptIndex,
+    target: Option<ScriptIndex>,
     plan: Vec<Step<Input>>,
     choices: Vec<(i32, usize)>,
     /// The work that the game had done before the rehearsal, and that of a first try that was thrown away.
@@ -60,28 +60,44 @@ pub struct Rehearsal {
 
 impl Rehearsal {
     /// Begins by seeing out whatever is going on, unless that is the rest of the game.
-    pub fn new(engine: &Ohrrpgce, target: ScriptIndex) -> Self {
+    pub fn new(engine: &Ohrrpgce, target: Option<ScriptIndex>) -> Self {
         let begin = |patient, work_wasted| {
-            let mut engine = engine.clone();
-            let session = &mut engine.state.session;
-            session.fired.set(target.into(), false);
-            session.fuel_per_tick = Some(FUEL_PER_TICK);
-            let work_before = session.work;
-            let mut rehearsal = Self {
-                engine,
-                target,
-                plan: Vec::new(),
-                choices: Vec::new(),
-                work_before,
-                work_wasted,
-                patient,
-                failed: false,
-            };
+            let mut rehearsal = Self { patient, work_wasted, ..Self::at_once(engine) };
+            target.into_iter().for_each(|script| rehearsal.aim_at(script));
             rehearsal.settle();
             rehearsal
         };
         let first = begin(true, 0);
         if first.engine.ended() && !first.has_fired() { begin(false, first.work()) } else { first }
+    }
+
+    pub fn at_once(engine: &Ohrrpgce) -> Self {
+        let mut engine = engine.clone();
+        engine.state.session.fuel_per_tick = Some(FUEL_PER_TICK);
+        Self {
+            work_before: engine.state.session.work,
+            engine,
+            target: None,
+            plan: Vec::new(),
+            choices: Vec::new(),
+            work_wasted: 0,
+            patient: true,
+            failed: false,
+        }
+    }
+
+    /// The rehearsal is over once this script fires again.
+    pub fn aim_at(&mut self, script: ScriptIndex) {
+        self.engine.state.session.fired.set(script.into(), false);
+        self.target = Some(script);
+    }
+
+    /// Gives one input and, so many ticks later, perhaps another.
+    pub fn interrupt(&mut self, first: Input, ticks: u32, last: Option<Input>) {
+        self.input(first);
+        (0..ticks).for_each(|_| self.tick());
+        last.into_iter().for_each(|input| self.input(input));
+        self.tick();
     }
 
     pub fn work(&self) -> u64 {
@@ -97,7 +113,7 @@ impl Rehearsal {
     }
 
     fn has_fired(&self) -> bool {
-        self.state().session.fired.get(self.target.into())
+        self.target.is_some_and(|script| self.state().session.fired.get(script.into()))
     }
 
     fn is_stuck(&self) -> bool {
@@ -141,7 +157,7 @@ impl Rehearsal {
     }
 
     /// Advances text boxes and waits for scripts, until the player is free again or has a menu to deal with.
-    fn settle(&mut self) {
+    pub fn settle(&mut self) {
         let mut free_ticks = 0;
         for _ in 0..if self.patient { SCENE_TICKS_MAX } else { 0 } {
             let state = self.state();

@@ -8,14 +8,18 @@ use std::collections::{BTreeSet, VecDeque};
 use super::errands::Rehearsal;
 use super::ways::{Errand, Goal, Ways};
 use crate::engines::ohrrpgce::machine::State;
+use crate::engines::ohrrpgce::machine::battle::Plan;
+use crate::engines::ohrrpgce::machine::questions::{Need, Nudge, Preparation};
 use crate::engines::ohrrpgce::script::random::Random;
-use crate::engines::ohrrpgce::{Input, Ohrrpgce};
-use crate::{Explore, Step};
+use crate::engines::ohrrpgce::{Input, Ohrrpgce, Outcome, key_names};
+use crate::{Explore, Fork, Step};
 
 /// The most errands in one plan.
 const ERRANDS_MAX: usize = 10;
 /// About what it takes to choose one.
 const CHOICE_WORK: u64 = 500;
+/// How long a key is held, for a script that a tap does not satisfy.
+const HOLD_TICKS: u32 = 1;
 
 /// An errand, and the choices to make in the text boxes that it leads to.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,6 +31,74 @@ pub struct Task {
 impl Ohrrpgce {
     fn ways(&self) -> &Ways {
         self.game.ways.get_or_init(|| Ways::of(&self.game))
+    }
+
+    /// Works back from a goal to the nearest errand that can be done now, rehearses that, and looks again.
+    fn work_towards(&self, goal: Goal, rehearsal: &mut Rehearsal) {
+        // Asked at another moment, it takes equally short ways in another order.
+        let mut random = Random(self.state.session.microseconds);
+        let mut tried = BTreeSet::new();
+        while tried.len() < ERRANDS_MAX && !rehearsal.is_over() && !holds(rehearsal.state(), goal) {
+            self.rehearsed.add(CHOICE_WORK);
+            let state = rehearsal.state();
+            let progress =
+                (state.tags.ones().count(), state.menus.open.last().map(|menu| menu.number));
+            let is_new = |task: &Task| !tried.contains(&(task.clone(), progress));
+            let Some(task) = nearest_task(self.ways(), state, goal, &mut random, is_new) else {
+                break;
+            };
+            rehearsal.perform(&task);
+            tried.insert((task, progress));
+        }
+    }
+
+    fn finish(&self, rehearsal: Rehearsal) -> Option<Vec<Step<Input>>> {
+        self.rehearsed.add(rehearsal.work());
+        rehearsal.into_plan()
+    }
+
+    /// Meets a need, and then triggers the script that asked about it.
+    fn prepare(&self, &Preparation { need, script }: &Preparation) -> Option<Vec<Step<Input>>> {
+        let goal = match need {
+            Need::Tag(test) => Goal::Tag(test),
+            Need::Item(item) => Goal::Item(item),
+            Need::Hero(hero) => Goal::Hero(hero),
+        };
+        let mut rehearsal = Rehearsal::new(self, None);
+        self.work_towards(goal, &mut rehearsal);
+        let is_met = holds(rehearsal.state(), goal);
+        if is_met {
+            rehearsal.aim_at(script);
+            self.work_towards(Goal::Script(script), &mut rehearsal);
+        }
+        self.finish(rehearsal).filter(|_| is_met)
+    }
+
+    /// Each plan takes back what it changes, so that later play is as usual.
+    fn nudges(&self, nudge: &Nudge) -> Vec<Vec<Step<Input>>> {
+        let battle = |outcome| Input::Battle { outcome, ticks: Plan::DEFAULT.ticks };
+        let tries = match *nudge {
+            Nudge::Press(key) => {
+                let name = || key_names::name(key);
+                let hold = (Input::KeyDown(name()), HOLD_TICKS, Some(Input::KeyUp(name())));
+                vec![(Input::Key(name()), 1, None), hold]
+            }
+            Nudge::Battle(outcome) => vec![(battle(outcome), 1, Some(battle(Outcome::Won)))],
+            Nudge::Answer { ref name, value, usual } => {
+                let answer = |value| Input::Answer { name: name.clone(), value };
+                vec![(answer(value), 1, Some(answer(usual)))]
+            }
+        };
+        let plan = |(first, ticks, last)| {
+            let mut rehearsal = Rehearsal::at_once(self);
+            rehearsal.interrupt(first, ticks, last);
+            // Scripts that ask about keys tend to do so for ever, but a battle is part of a scene.
+            if matches!(nudge, Nudge::Battle(_)) {
+                rehearsal.settle();
+            }
+            self.finish(rehearsal)
+        };
+        tries.into_iter().filter_map(plan).collect()
     }
 }
 
@@ -49,31 +121,19 @@ impl Explore<Input> for Ohrrpgce {
         inputs
     }
 
-    /// Works back from the script to the nearest errand that can be done now, rehearses that, and looks again.
     fn hints(&self, trigger: &str) -> Vec<Vec<Step<Input>>> {
         let Some(script) = self.game.scripts.named(trigger) else { return Vec::new() };
-        let ways = self.ways();
-        // Asked at another moment, it takes equally short ways in another order.
-        let mut random = Random(self.state.session.microseconds);
-        let mut rehearsal = Rehearsal::new(self, script);
-        let mut tried = BTreeSet::new();
-        for _ in 0..ERRANDS_MAX {
-            if rehearsal.is_over() {
-                break;
-            }
-            let state = rehearsal.state();
-            let progress =
-                (state.tags.ones().count(), state.menus.open.last().map(|menu| menu.number));
-            let is_new = |task: &Task| !tried.contains(&(task.clone(), progress));
-            let Some(task) = nearest_task(ways, state, Goal::Script(script), &mut random, is_new)
-            else {
-                break;
-            };
-            rehearsal.perform(&task);
-            tried.insert((task, progress));
+        let mut rehearsal = Rehearsal::new(self, Some(script));
+        self.work_towards(Goal::Script(script), &mut rehearsal);
+        Vec::from_iter(self.finish(rehearsal))
+    }
+
+    fn detours(&self, fork: &Fork) -> Vec<Vec<Step<Input>>> {
+        match (fork.question(), fork.question()) {
+            (Some(Some(nudge)), _) => self.nudges(nudge),
+            (_, Some(Some(preparation))) => Vec::from_iter(self.prepare(preparation)),
+            _ => Vec::new(),
         }
-        self.rehearsed.add(rehearsal.work() + CHOICE_WORK * (tried.len() as u64 + 1));
-        Vec::from_iter(rehearsal.into_plan())
     }
 
     fn work(&self) -> Option<u64> {
@@ -116,6 +176,7 @@ fn holds(state: &State, need: Goal) -> bool {
     match need {
         Goal::Tag(test) => state.test_tag(test, false),
         Goal::Item(item) => state.party.count(item) > 0,
+        Goal::Hero(hero) => state.party.find(hero).is_some(),
         Goal::Menu(number) => state.menus.open.last().is_some_and(|menu| menu.number == number),
         Goal::Riding(vehicle) => state.ride.as_ref().is_some_and(|ride| ride.id == vehicle),
         Goal::Created(id) => state.first_copy(id).is_some(),

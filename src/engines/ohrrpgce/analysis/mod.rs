@@ -1,5 +1,6 @@
 //! The optional capabilities: what the harness can ask about a game, beyond running it.
 
+pub mod answers;
 mod catalog;
 mod errands;
 mod explore;

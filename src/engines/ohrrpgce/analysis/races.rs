@@ -32,6 +32,7 @@ impl Reorder for Ohrrpgce {
                     }
                     Use::Command(id, _) if commands::class(id) == Class::Presentation => {}
                     Use::Command(..) => return None,
+                    Use::Tested(..) => {}
                 }
             }
         }

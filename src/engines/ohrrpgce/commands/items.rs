@@ -4,6 +4,7 @@ use super::party::{hero, hero_mut};
 use super::{Arguments, Command, action, done, guess, query, test, world};
 use crate::engines::ohrrpgce::game::bytes::At;
 use crate::engines::ohrrpgce::machine::Play;
+use crate::engines::ohrrpgce::machine::questions::Need;
 
 pub(super) const COMMANDS: &[Command] = &[
     query(249, "partymoney", |play, _| Some(play.state.party.money)),
@@ -18,7 +19,11 @@ pub(super) const COMMANDS: &[Command] = &[
         let left = play.state.party.money.wrapping_sub(a[0]);
         Some((left >= 0).then(|| play.set_money(left)).is_some())
     }),
-    query(82, "inventory", |play, a| Some(play.state.party.count(a[0]))),
+    query(82, "inventory", |play, a| {
+        let count = play.state.party.count(a[0]);
+        play.offer_need(Need::Item(a[0]), count > 0);
+        Some(count)
+    }),
     action(17, "getitem", |play, a| {
         play.game.items.at(a[0])?;
         play.give_item(a[0], a[1]);

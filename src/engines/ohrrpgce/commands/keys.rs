@@ -2,7 +2,7 @@
 
 use super::{Arguments, Command, action, done, query, test};
 use crate::engines::ohrrpgce::machine::Play;
-use crate::engines::ohrrpgce::machine::keys::Keys;
+use crate::engines::ohrrpgce::machine::keys::{Keyboard, Keys};
 use crate::engines::ohrrpgce::machine::schedule::Wait;
 
 pub(super) const COMMANDS: &[Command] = &[
@@ -18,21 +18,24 @@ pub(super) const COMMANDS: &[Command] = &[
         done(play.wait(Wait::Key { keys: Keys::from_code(a[0])?.awaited(), mutes_keypress: false }))
     }),
     query(30, "keyval", |play, a| {
-        let (keyboard, keys) = (&play.state.session.keyboard, keys(a)?);
-        Some(i32::from(keyboard.is_down(keys)) | i32::from(keyboard.is_press(keys)) << 1)
+        ask(play, a, |board, keys| {
+            i32::from(board.is_down(keys)) | i32::from(board.is_press(keys)) << 1
+        })
     }),
-    test(235, "keyispressed", |play, a| Some(play.state.session.keyboard.is_active(keys(a)?))),
-    test(676, "keypress", |play, a| Some(play.state.session.keyboard.is_press(keys(a)?))),
-    test(677, "newkeypress", |play, a| Some(play.state.session.keyboard.is_new_press(keys(a)?))),
-    query(747, "keypresstime", |play, a| Some(play.state.session.keyboard.held_for(keys(a)?))),
+    test(235, "keyispressed", |play, a| ask(play, a, Keyboard::is_active)),
+    test(676, "keypress", |play, a| ask(play, a, Keyboard::is_press)),
+    test(677, "newkeypress", |play, a| ask(play, a, Keyboard::is_new_press)),
+    query(747, "keypresstime", |play, a| ask(play, a, Keyboard::held_for)),
     action(531, "getinputtext", typed_text),
     action(532, "enableinputtext", |play, a| done(play.state.takes_text = a.flag(0))),
     test(533, "inputtextenabled", |play, _| Some(play.state.takes_text)),
 ];
 
 /// The second argument is a player, and only the first has the keyboard.
-fn keys(a: &Arguments) -> Option<Keys> {
-    Keys::from_code(a[0]).map(|keys| if a[1] <= 1 { keys } else { Keys::default() })
+fn ask<T>(play: &mut Play, a: &Arguments, question: fn(&Keyboard, Keys) -> T) -> Option<T> {
+    let keys = Keys::from_code(a[0]).map(|keys| if a[1] <= 1 { keys } else { Keys::default() })?;
+    play.offer_press(keys);
+    Some(question(&play.state.session.keyboard, keys))
 }
 
 fn typed_text(play: &mut Play, a: &Arguments) -> Option<()> {

@@ -9,6 +9,7 @@ use crate::engines::ohrrpgce::game::general::{General, Preference, word};
 use crate::engines::ohrrpgce::game::records::STATS;
 use crate::engines::ohrrpgce::machine::Play;
 use crate::engines::ohrrpgce::machine::party::{ACTIVE_SLOTS, SLOTS};
+use crate::engines::ohrrpgce::machine::questions::Need;
 use crate::engines::ohrrpgce::machine::stats::{Hero, experience_for, level_mp, stat_at, whole};
 
 /// The stat number that stands for the level.
@@ -29,13 +30,15 @@ pub(super) const COMMANDS: &[Command] = &[
     query(19, "leader", |play, _| Some(id_of_rank(play, 0))),
     query(134, "herobyrank", |play, a| Some(id_of_rank(play, a[0]))),
     query(133, "herobyslot", |play, a| Some(hero(play, a).map_or(-1, |hero| hero.id))),
-    query(90, "findhero", |play, a| Some(play.state.party.find(a[0]).unwrap_or(-1))),
+    query(90, "findhero", |play, a| {
+        let slot = play.state.party.find(a[0]);
+        play.offer_need(Need::Hero(a[0]), slot.is_some());
+        Some(slot.unwrap_or(-1))
+    }),
     query(31, "rankincaterpillar", |play, a| {
-        Some(
-            (0..ACTIVE_SLOTS)
-                .rfind(|&rank| a[0] >= 0 && id_of_rank(play, rank) == a[0])
-                .unwrap_or(-1),
-        )
+        let rank = (0..ACTIVE_SLOTS).rfind(|&rank| a[0] >= 0 && id_of_rank(play, rank) == a[0]);
+        play.offer_need(Need::Hero(a[0]), rank.is_some());
+        Some(rank.unwrap_or(-1))
     }),
     query(70, "roominactiveparty", |play, _| {
         Some(ACTIVE_SLOTS - play.state.party.active_count() as i32)

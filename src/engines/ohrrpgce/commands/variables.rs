@@ -4,6 +4,7 @@ use super::{Arguments, Command, action, done, query, test, world};
 use crate::engines::ohrrpgce::game::bytes::At;
 use crate::engines::ohrrpgce::game::general::word;
 use crate::engines::ohrrpgce::machine::Play;
+use crate::engines::ohrrpgce::machine::questions::Need;
 use crate::engines::ohrrpgce::machine::tags::LAST_FLAG;
 use crate::engines::ohrrpgce::script::LAST_GLOBAL;
 use crate::engines::ohrrpgce::script::random::Random;
@@ -13,7 +14,11 @@ const READ_MICROSECONDS: u64 = 50;
 const NOON_SECONDS: u64 = 12 * 3600;
 
 pub(super) const COMMANDS: &[Command] = &[
-    test(12, "checktag", |play, a| Some(play.state.test_tag(a[0], false))),
+    test(12, "checktag", |play, a| {
+        let passes = play.state.test_tag(a[0], false);
+        play.offer_need(Need::Tag(a[0]), passes);
+        Some(passes)
+    }),
     action(13, "settag", |play, a| {
         play.set_tag(Some(a[0]).filter(|&tag| tag > 1)?, a.flag(1));
         done(play.tags_changed())

@@ -26,6 +26,7 @@ use self::menu::Menu;
 use self::records::{Attack, Formation, FormationSet, HeroDefinition, Item, Shop, Vehicle};
 use self::slice::{Collection, read_collection};
 use self::text_box::TextBox;
+use super::analysis::answers::Questions;
 use super::analysis::variables::Mentioned;
 use super::analysis::ways::Ways;
 use super::script::Scripts;
@@ -57,6 +58,8 @@ pub struct Game {
     pub mentioned: OnceLock<Mentioned>,
     /// Worked out when hints are first asked for.
     pub ways: OnceLock<Ways>,
+    /// Worked out when an answer is first given.
+    pub questions: OnceLock<Questions>,
 }
 
 /// The sizes of the records that have grown over the years.
@@ -162,6 +165,7 @@ impl Game {
             saves_slices,
             mentioned: OnceLock::new(),
             ways: OnceLock::new(),
+            questions: OnceLock::new(),
             general,
         };
         game.fields = game.find_fields();

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::maps::part;
 use super::party::ACTIVE_SLOTS;
+use super::questions::Nudge;
 use super::schedule::Cause;
 use super::tick::FadeIn;
 use super::timers::{Context, Timer};
@@ -91,6 +92,9 @@ impl Play<'_> {
     pub fn fight(&mut self, formation: i32, fade_in: FadeIn) {
         let recorded = self.state.session.battle_plan;
         let Plan { mut outcome, ticks } = recorded.unwrap_or(Plan::DEFAULT);
+        for other in [Outcome::Won, Outcome::Lost, Outcome::Fled] {
+            self.offer(outcome == other, || Nudge::Battle(other));
+        }
         for _ in 0..ticks {
             self.state.pass_time(TICK_MILLISECONDS);
             self.run_timers(Context::Battle);

@@ -15,6 +15,7 @@ mod npc_moves;
 pub mod npcs;
 pub mod party;
 pub mod pathfind;
+pub mod questions;
 pub mod saves;
 pub mod schedule;
 mod screens;

@@ -7,13 +7,14 @@ use std::sync::Arc;
 
 use super::batches::Batches;
 use super::keys::Keys;
+use super::text_boxes::LINES;
 use super::{Play, State, with_arguments};
 use crate::engines::ohrrpgce::commands;
 use crate::engines::ohrrpgce::game::bytes::text;
 use crate::engines::ohrrpgce::game::fields::TriggerKind;
 use crate::engines::ohrrpgce::game::general::{Preference, Suspend};
 use crate::engines::ohrrpgce::game::slice::Property;
-use crate::engines::ohrrpgce::script::op::Fault;
+use crate::engines::ohrrpgce::script::op::{Address, Fault};
 use crate::engines::ohrrpgce::script::stack::{Slot, Stack, Stop};
 use crate::engines::ohrrpgce::script::{ScriptIndex, Target};
 use crate::{Error, Kind, Location, Result};
@@ -231,6 +232,12 @@ impl Play<'_> {
             *left -= 1;
         }
         let (wait, result) = (*wait, *result);
+        // A player reads a text box to its end first.
+        if let Wait::Key { keys, .. } = wait
+            && self.state.text_box.is_none_or(|open| open.lines_shown >= LINES)
+        {
+            self.offer_press(keys);
+        }
         let Some(value) = self.state.outcome(wait) else { return false };
         self.state.schedule.stack.write(result, value);
         self.state.schedule.fibres.last_mut().and_then(|fibre| fibre.wait.take());
@@ -277,12 +284,15 @@ impl Play<'_> {
     fn run_fibre(&mut self, fibre: usize) -> Result<bool> {
         loop {
             let State { schedule, globals, session, .. } = &mut *self.state;
-            match schedule.stack.run(
-                &self.game.scripts,
-                globals,
-                &mut session.random,
-                &mut schedule.fuel,
-            ) {
+            let (scripts, Schedule { stack, fuel, .. }) = (&self.game.scripts, &mut *schedule);
+            // Two copies of the loop, so that ordinary play pays nothing for the search.
+            let stop = if self.trace.searching() {
+                let reach = |at: Address| self.trace.reach(at, || scripts.owner(at));
+                stack.run(scripts, globals, &mut session.random, fuel, reach)
+            } else {
+                stack.run(scripts, globals, &mut session.random, fuel, |_| {})
+            };
+            match stop {
                 Stop::Ended => return Ok(true),
                 Stop::OutOfFuel => {}
                 Stop::Fault(fault) => self.script_error(fault.describe()),

@@ -1,6 +1,7 @@
 //! The game's built-in screens, such as shops and the save menu. Each blocks within one tick, and is not played key by key:
 //! what the player does there is a recorded answer, or a default.
 
+use super::questions::Nudge;
 use super::schedule::{Cause, EVENT_FUEL};
 use super::{Play, with_arguments};
 use crate::engines::ohrrpgce::game::bytes::At;
@@ -14,6 +15,12 @@ impl Play<'_> {
         let answer = self.state.session.answers.get(question).copied().unwrap_or(default);
         with_arguments(self.trace.assume(question), arguments).with("value", answer);
         self.state.schedule.fuel -= EVENT_FUEL;
+        if self.trace.searching() {
+            for &value in self.game.questions().get(question).into_iter().flatten() {
+                let nudge = || Nudge::Answer { name: question.into(), value, usual: default };
+                self.offer(answer == value, nudge);
+            }
+        }
         answer
     }
 

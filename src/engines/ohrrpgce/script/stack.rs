@@ -56,6 +56,15 @@ impl Stack {
         self.frames[first..].iter().rev().nth(depth).map(|frame| frame.script)
     }
 
+    /// Where the top script has got to, and where it was called from.
+    pub fn site(&self) -> [Address; 2] {
+        match self.frames[..] {
+            [.., caller, top @ Frame { result: Some(_), .. }] => [top.next, caller.next],
+            [.., top] => [top.next, 0],
+            [] => [0, 0],
+        }
+    }
+
     pub fn read(&self, first: Slot, count: u16) -> &[i32] {
         &self.registers[first.0 as usize..][..count.into()]
     }
@@ -90,18 +99,22 @@ impl Stack {
     }
 
     /// Runs the top script until it needs the game. Each call and each jump taken burns one unit of fuel.
+    ///
+    /// `reach` is told each address at which the script goes on after a command, a call or a choice.
     pub fn run(
         &mut self,
         scripts: &Scripts,
         globals: &mut Globals,
         random: &mut Random,
         fuel: &mut i64,
+        mut reach: impl FnMut(Address),
     ) -> Stop {
         let Self { frames, registers } = self;
         let Some(&Frame { next, base, .. }) = frames.last() else { return Stop::Ended };
         let (mut next, mut base, mut fuel_left) = (next as usize, base as usize, *fuel);
         let code = &scripts.code[..];
         let mut window = &mut registers[base..];
+        reach(next as Address);
 
         macro_rules! at {
             ($register:expr) => {
@@ -109,7 +122,7 @@ impl Stack {
             };
         }
         macro_rules! jump_if {
-            ($condition:expr, $target:expr) => {
+            ($condition:expr, $target:expr) => {{
                 if $condition {
                     next = $target as usize;
                     fuel_left -= 1;
@@ -117,7 +130,8 @@ impl Stack {
                         break Stop::OutOfFuel;
                     }
                 }
-            };
+                reach(next as Address);
+            }};
         }
         macro_rules! store {
             ($to:expr, $value:expr, $fault:expr) => {{
@@ -212,6 +226,7 @@ impl Stack {
                     (next, base) = (caller.next as usize, caller.base as usize);
                     registers[slot.0 as usize] = value;
                     window = &mut registers[base..];
+                    reach(next as Address);
                 }
                 Op::Command { id, to, first, count } => {
                     let slot = |register| Slot(base as u32 + u32::from(register));

@@ -1,0 +1,75 @@
+//! Tells `init` what scripts ask about, so that it can try for other answers.
+
+use std::hash::{BuildHasher, Hash};
+
+use foldhash::quality::FixedState;
+
+use super::Play;
+use super::keys::Keys;
+use crate::Fork;
+use crate::engines::ohrrpgce::input::Outcome;
+use crate::engines::ohrrpgce::script::ScriptIndex;
+
+const OFFER_WORK: u64 = 2;
+
+/// What would have to happen on a tick for it to go another way.
+#[derive(Clone, Hash)]
+pub enum Nudge {
+    Press(u8),
+    Battle(Outcome),
+    Answer { name: String, value: i32, usual: i32 },
+}
+
+/// What would have to be so before a script is triggered, for it to go another way.
+#[derive(Clone, Copy, Hash)]
+pub enum Need {
+    /// A tag test passes.
+    Tag(i32),
+    Item(i32),
+    Hero(i32),
+}
+
+pub struct Preparation {
+    pub need: Need,
+    /// The triggered script that asked, itself or through a call.
+    pub script: ScriptIndex,
+}
+
+impl Play<'_> {
+    /// A script that serves others, such as one that waits for a key, asks anew for each place that calls it.
+    fn place(&self, question: impl Hash) -> u64 {
+        FixedState::default().hash_one((self.state.schedule.stack.site(), question))
+    }
+
+    /// `has_happened` says whether the tick is going that way already.
+    pub fn offer(&mut self, has_happened: bool, nudge: impl Fn() -> Nudge) {
+        if self.trace.searching() {
+            self.state.session.work += OFFER_WORK;
+            let wanted = || Fork::at_once((!has_happened).then(&nudge));
+            self.trace.fork(self.place(nudge()), has_happened, wanted);
+        }
+    }
+
+    pub fn offer_press(&mut self, keys: Keys) {
+        if keys != Keys::default() {
+            let is_active = self.state.session.keyboard.is_active(keys);
+            self.offer(is_active, || Nudge::Press(keys.example()));
+        }
+    }
+
+    /// The running script has found that a need is met, or is not.
+    pub fn offer_need(&mut self, need: Need, is_met: bool) {
+        let schedule = &self.state.schedule;
+        if self.trace.searching()
+            && let Some((fibre, _)) = schedule.running
+        {
+            let script = schedule.fibres[fibre].triggered.script;
+            let other = match need {
+                Need::Tag(test) if is_met => Some(Need::Tag(test.saturating_neg())),
+                _ => Some(need).filter(|_| !is_met),
+            };
+            let wanted = || Fork::in_time(other.map(|need| Preparation { need, script }));
+            self.trace.fork(self.place(need), is_met, wanted);
+        }
+    }
+}
