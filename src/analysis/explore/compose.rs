@@ -11,8 +11,8 @@ use crate::analysis::shrink::Clip;
 
 /// How many recordings may fire nothing new, and only take other branches.
 const BRANCH_RECORDINGS_MAX: usize = 12;
-/// Content with much code may have one more for so many places in it.
-const PLACES_FOR_A_RECORDING: usize = 256;
+/// Content whose code is followed may have one more for so many triggers.
+const TRIGGERS_FOR_A_RECORDING: usize = 12;
 /// Such a recording must run new code, or add one part in this many to all that the suite reaches.
 const BRANCH_SHARE: usize = 64;
 
@@ -42,8 +42,8 @@ pub(super) fn compose(search: &Search, covered: HashSet<Mark>, is_new: bool) -> 
         }
     }
 
-    let places = search.tree.reached.iter().filter(|mark| mark.is_code()).count();
-    let recordings_max = BRANCH_RECORDINGS_MAX + places / PLACES_FOR_A_RECORDING;
+    let with_code = if search.tree.has_code { search.goals.live.len() } else { 0 };
+    let recordings_max = BRANCH_RECORDINGS_MAX + with_code / TRIGGERS_FOR_A_RECORDING;
     let workshop = Workshop { search, work: search.budget / 3, branches: recordings_max };
     for (variant, take) in workshop.make(|mark| mark.is_firing() && suite.lacks(mark)) {
         if take.sightings.marks().any(|mark| mark.is_firing() && suite.lacks(mark)) {

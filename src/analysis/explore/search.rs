@@ -204,11 +204,13 @@ impl Search {
 
     /// The search gives up once it has gone several times as long without finding anything as it
     /// took to find the rest, and sooner if every trigger has fired. A difference between two
-    /// versions can lie in any branch, so the search for one goes on for longer.
+    /// versions can lie in any branch, so the search for one goes on for longer, as does one that
+    /// follows code.
     fn is_over(&self) -> bool {
         let patience = match self.unreached().len() {
             _ if !self.tree.leads.is_empty() => self.budget,
             _ if self.compares => self.budget / 4 + self.work_at_gain * 6,
+            _ if self.tree.has_code => self.budget / 10 + self.work_at_gain * 6,
             0 => self.budget / 40 + self.work_at_gain * 3,
             _ => self.budget / 40 + self.work_at_gain * 6,
         };

@@ -73,6 +73,8 @@ impl Node {
 pub(super) struct Tree {
     pub nodes: Vec<Node>,
     pub reached: HashSet<Mark>,
+    /// Whether the engine says which code runs.
+    pub has_code: bool,
     pub leads: VecDeque<Lead>,
     classes: [Vec<usize>; 4],
 }
@@ -90,6 +92,7 @@ impl Tree {
         let mut needed = Vec::new();
         for node in &mut nodes {
             node.marks.retain(|mark| self.reached.insert(*mark));
+            self.has_code |= node.marks.iter().any(|mark| mark.is_code());
             let room =
                 if matches!(node.class(), Class::Change) { NODES_MAX / 2 } else { NODES_MAX };
             needed.push(node.fires() || !node.marks.is_empty() && self.nodes.len() < room);

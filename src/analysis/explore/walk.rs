@@ -275,7 +275,17 @@ impl<'a> Walk<'a> {
             return None;
         }
         let mut take = self.begin_at(latest);
-        self.probe.play(&Clip::wait(self.probe.rate().ticks_in(SETTLE_SECONDS)), &mut take);
+        let pause = Clip::wait(self.probe.rate().ticks_in(SETTLE_SECONDS));
+        // A scene is watched for as long as it goes on into new code.
+        let mut seen = 0;
+        loop {
+            self.probe.play(&pause, &mut take);
+            let later = &take.sightings.list[seen..];
+            if !later.iter().any(|(mark, _)| mark.is_code() && self.is_new(*mark)) {
+                break;
+            }
+            seen += later.len();
+        }
         let ends = !matches!(take.stop, None | Some(Stop::Spent));
         self.note_incident(latest, &mut take);
         if take.sightings.marks().any(|mark| !mark.is_change() && self.is_new(mark)) {

@@ -1,7 +1,5 @@
 //! What a recording can do to a game.
 
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
 
 use super::game::Game;
@@ -64,6 +62,8 @@ pub enum Input {
     },
     /// Gives the `value`, from now on, of what `assume` events call `name`.
     Answer { name: String, value: i32 },
+    /// The same, but only where the event has these `args`.
+    AnswerFor { name: String, args: String, value: i32 },
     /// Turns tag `id` `on` or off.
     SetTag { id: u16, on: bool },
     /// Gives global variable `id` a `value`.
@@ -194,15 +194,9 @@ impl Play<'_> {
                 shortcuts.push(Shortcut::Encounter(in_range("formation set", set.into(), 1..=255)?))
             }
             Input::Battle { outcome, ticks } => session.battle_plan = Some(Plan { outcome, ticks }),
-            Input::Answer { ref name, value } => {
-                let questions = game.questions();
-                if !questions.contains_key(name) {
-                    return Err(Error::new(format!(
-                        "nothing in this game is assumed under the name `{name}`"
-                    ))
-                    .suggest(name, questions.keys()));
-                }
-                Arc::make_mut(&mut session.answers).insert(name.clone(), value);
+            Input::Answer { ref name, value } => self.record_answer(name, None, value)?,
+            Input::AnswerFor { ref name, ref args, value } => {
+                self.record_answer(name, Some(args.clone()), value)?
             }
             Input::SetTag { id, on } => {
                 self.set_tag(in_range("tag", id.into(), 2..=LAST_FLAG)?, on);

@@ -1,4 +1,4 @@
-//! The names by which recordings give keys.
+//! The names of keys: those by which recordings give them, and those that the game shows.
 
 use super::machine::keys::key;
 use crate::{Error, Result};
@@ -55,4 +55,56 @@ pub fn scancode(name: &str) -> Result<u8> {
             .help("keys have names such as \"up\", \"enter\", \"esc\", \"space\", \"a\" and \"f1\"")
             .suggest(name, all().map(|(name, _)| name))
     })
+}
+
+/// The controls, from -9 up.
+const CONTROLS: [&str; 10] =
+    ["Cancel", "Flee", "Menu", "Use", "Right", "Left", "Down", "Up", "Any Key", "None"];
+/// A gamepad's buttons, from 128 up. Those that are left out go by number.
+const BUTTONS: &str = "A,B,X,Y,Left Stick,Right Stick,Back,Guide,Start,L1,R1,L2,R2,,,,Left,Right,Up,Down,\
+    R Stick Left,R Stick Right,R Stick Up,R Stick Down";
+
+/// What the game itself calls a key, a control or a button. With `in_words`, so is punctuation.
+pub fn shown(code: i32, in_words: bool) -> Option<String> {
+    Some(match code {
+        -9..=0 => CONTROLS[(code + 9) as usize].into(),
+        1..=127 => match all().find(|&(_, other)| i32::from(other) == code) {
+            Some((name, _)) => capitalised(spelt_out(name, in_words)),
+            None => format!("Scancode {code}"),
+        },
+        128..=163 => match BUTTONS.split(',').nth(code as usize - 128) {
+            None | Some("") => format!("Gamepad Button {}", code - 127),
+            Some(button) => format!("Gamepad {button}"),
+        },
+        _ => return None,
+    })
+}
+
+fn spelt_out(name: &str, in_words: bool) -> &str {
+    match (name, in_words) {
+        ("[", true) => "left_bracket",
+        ("]", true) => "right_bracket",
+        (";", true) => "semicolon",
+        ("'", true) => "quote",
+        ("`", true) => "backquote",
+        ("\\", true) => "backslash",
+        (",", true) => "comma",
+        (".", true) => "period",
+        ("/", true) => "slash",
+        ("numpad_*", _) => "numpad_asterisk",
+        ("numpad_-", _) => "numpad_minus",
+        ("numpad_+", _) => "numpad_plus",
+        ("numpad_/", _) => "numpad_slash",
+        ("numpad_.", _) => "numpad_period",
+        ("raw_alt", _) => "unfiltered_alt",
+        ("left_meta", _) => "left_Command/Win",
+        ("right_meta", _) => "right_Command/Win",
+        ("meta", _) => "Command/Win",
+        _ => name,
+    }
+}
+
+fn capitalised(name: &str) -> String {
+    let words = name.split('_').map(|word| word[..1].to_uppercase() + &word[1..]);
+    words.collect::<Vec<_>>().join(" ")
 }

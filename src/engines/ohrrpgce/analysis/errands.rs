@@ -92,12 +92,17 @@ impl Rehearsal {
         self.target = Some(script);
     }
 
-    /// Gives one input and, so many ticks later, perhaps another.
-    pub fn interrupt(&mut self, first: Input, ticks: u32, last: Option<Input>) {
-        self.input(first);
-        (0..ticks).for_each(|_| self.tick());
-        last.into_iter().for_each(|input| self.input(input));
+    /// Gives an outcome to the battle on the coming tick, and sees out the rest of its scene.
+    pub fn fight(&mut self, outcome: Outcome) {
+        self.plan_battles(outcome);
         self.tick();
+        self.plan_battles(Outcome::Won);
+        self.tick();
+        self.settle();
+    }
+
+    fn plan_battles(&mut self, outcome: Outcome) {
+        self.input(Input::Battle { outcome, ticks: Plan::DEFAULT.ticks });
     }
 
     pub fn work(&self) -> u64 {
@@ -157,7 +162,7 @@ impl Rehearsal {
     }
 
     /// Advances text boxes and waits for scripts, until the player is free again or has a menu to deal with.
-    pub fn settle(&mut self) {
+    fn settle(&mut self) {
         let mut free_ticks = 0;
         for _ in 0..if self.patient { SCENE_TICKS_MAX } else { 0 } {
             let state = self.state();
@@ -226,9 +231,9 @@ impl Rehearsal {
                 self.go_to(self.state().map.number, self.state().hero(0).position.tile())
             }
             Errand::Die => {
-                self.input(Input::Battle { outcome: Outcome::Lost, ticks: Plan::DEFAULT.ticks });
+                self.plan_battles(Outcome::Lost);
                 self.encounter();
-                self.input(Input::Battle { outcome: Outcome::Won, ticks: Plan::DEFAULT.ticks });
+                self.plan_battles(Outcome::Won);
                 self.tick();
             }
         }

@@ -8,18 +8,15 @@ use std::collections::{BTreeSet, VecDeque};
 use super::errands::Rehearsal;
 use super::ways::{Errand, Goal, Ways};
 use crate::engines::ohrrpgce::machine::State;
-use crate::engines::ohrrpgce::machine::battle::Plan;
 use crate::engines::ohrrpgce::machine::questions::{Need, Nudge, Preparation};
 use crate::engines::ohrrpgce::script::random::Random;
-use crate::engines::ohrrpgce::{Input, Ohrrpgce, Outcome, key_names};
+use crate::engines::ohrrpgce::{Input, Ohrrpgce, key_names};
 use crate::{Explore, Fork, Step};
 
 /// The most errands in one plan.
 const ERRANDS_MAX: usize = 10;
 /// About what it takes to choose one.
 const CHOICE_WORK: u64 = 500;
-/// How long a key is held, for a script that a tap does not satisfy.
-const HOLD_TICKS: u32 = 1;
 
 /// An errand, and the choices to make in the text boxes that it leads to.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -76,29 +73,26 @@ impl Ohrrpgce {
 
     /// Each plan takes back what it changes, so that later play is as usual.
     fn nudges(&self, nudge: &Nudge) -> Vec<Vec<Step<Input>>> {
-        let battle = |outcome| Input::Battle { outcome, ticks: Plan::DEFAULT.ticks };
-        let tries = match *nudge {
+        let briefly = |first, last| vec![Step::Input(first), Step::Wait(1), Step::Input(last)];
+        match *nudge {
             Nudge::Press(key) => {
                 let name = || key_names::name(key);
-                let hold = (Input::KeyDown(name()), HOLD_TICKS, Some(Input::KeyUp(name())));
-                vec![(Input::Key(name()), 1, None), hold]
+                let tap = vec![Step::Input(Input::Key(name()))];
+                vec![tap, briefly(Input::KeyDown(name()), Input::KeyUp(name()))]
             }
-            Nudge::Battle(outcome) => vec![(battle(outcome), 1, Some(battle(Outcome::Won)))],
-            Nudge::Answer { ref name, value, usual } => {
-                let answer = |value| Input::Answer { name: name.clone(), value };
-                vec![(answer(value), 1, Some(answer(usual)))]
+            Nudge::Answer { ref name, ref args, value, usual } => {
+                let answer = |value| match (name.clone(), args.clone()) {
+                    (name, args) if args.is_empty() => Input::Answer { name, value },
+                    (name, args) => Input::AnswerFor { name, args, value },
+                };
+                vec![briefly(answer(value), answer(usual))]
             }
-        };
-        let plan = |(first, ticks, last)| {
-            let mut rehearsal = Rehearsal::at_once(self);
-            rehearsal.interrupt(first, ticks, last);
-            // Scripts that ask about keys tend to do so for ever, but a battle is part of a scene.
-            if matches!(nudge, Nudge::Battle(_)) {
-                rehearsal.settle();
+            Nudge::Battle(outcome) => {
+                let mut rehearsal = Rehearsal::at_once(self);
+                rehearsal.fight(outcome);
+                Vec::from_iter(self.finish(rehearsal))
             }
-            self.finish(rehearsal)
-        };
-        tries.into_iter().filter_map(plan).collect()
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Reading the game's lists of items, attacks, enemies and formations, and using an attack outside battle.
+//! Reading the game's lists of items, attacks, enemies, formations and shops, and using an attack outside battle.
 
 use std::sync::Arc;
 
@@ -68,12 +68,20 @@ pub(super) const COMMANDS: &[Command] = &[
         let matches = formations.iter().filter(|&&formation| formation == a[1]).count();
         Some(whole(100.0 * matches as f64 / formations.len().max(1) as f64))
     }),
+    test(761, "isshopbuymenuempty", |play, a| has_nothing(play, a[0], false)),
+    test(762, "isshophiremenuempty", |play, a| has_nothing(play, a[0], true)),
     guess(467, "mapcure", |play, a| cure(play, attack(play, a[0], -1)?, a)),
     guess(304, "outsidebattlecure", |play, a| cure(play, attack(play, a[0], 0)?, a)),
 ];
 
 fn store(play: &mut Play, a: &Arguments, text: Vec<u8>) -> Option<bool> {
     play.state.strings.set(a[0], text).and(Some(true))
+}
+
+/// Nothing is ever bought or hired, so a shop's stock stays as it began.
+fn has_nothing(play: &Play, shop: i32, heroes: bool) -> Option<bool> {
+    let mut wares = play.game.shops.at(shop)?.wares.iter();
+    Some(!wares.any(|ware| ware.is_hero == heroes && play.state.test_tag(ware.tag, true)))
 }
 
 /// Commands of different ages number attacks from 1, 0 or -1.

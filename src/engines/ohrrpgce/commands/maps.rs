@@ -69,6 +69,7 @@ pub(super) const COMMANDS: &[Command] = &[
     query(178, "readgmap", |play, a| Some(play.state.map.settings[setting(a)?])),
     world(179, "writegmap", |play, a| {
         Arc::make_mut(&mut play.state.map.settings)[setting(a)?] = a[1];
+        play.state.order_walkabouts();
         done(play.state.refresh_menus())
     }),
     world(245, "savemapstate", |play, a| done(play.state.store_map(shelf(play, a[1])?, a[0]))),

@@ -6,6 +6,7 @@
 
 mod camera;
 mod catalogues;
+mod colors;
 mod control;
 mod extras;
 mod heroes;
@@ -13,14 +14,19 @@ mod items;
 mod keys;
 mod maps;
 mod menus;
+mod names;
 mod npcs;
 mod party;
+mod platform;
 mod presentation;
 mod saves;
+mod slice_looks;
 mod slice_properties;
 mod slice_tree;
 mod strings;
+mod sweeps;
 mod text_boxes;
+mod tilesets;
 mod variables;
 
 use std::ops::Index;
@@ -132,6 +138,7 @@ fn done<T>(_: T) -> Option<()> {
 const SUBJECTS: &[&[Command]] = &[
     camera::COMMANDS,
     catalogues::COMMANDS,
+    colors::COMMANDS,
     control::COMMANDS,
     extras::COMMANDS,
     heroes::COMMANDS,
@@ -139,14 +146,19 @@ const SUBJECTS: &[&[Command]] = &[
     keys::COMMANDS,
     maps::COMMANDS,
     menus::COMMANDS,
+    names::COMMANDS,
     npcs::COMMANDS,
     party::COMMANDS,
+    platform::COMMANDS,
     presentation::COMMANDS,
     saves::COMMANDS,
+    slice_looks::COMMANDS,
     slice_properties::COMMANDS,
     slice_tree::COMMANDS,
     strings::COMMANDS,
+    sweeps::COMMANDS,
     text_boxes::COMMANDS,
+    tilesets::COMMANDS,
     variables::COMMANDS,
 ];
 

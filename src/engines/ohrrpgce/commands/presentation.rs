@@ -1,7 +1,7 @@
 //! What only the eye and ear notice. Each of these is an `effect`.
 
 use super::strings::{constant, get};
-use super::{Arguments, Command, done, effect, guess, query, show};
+use super::{Arguments, Command, done, effect, query, show};
 use crate::engines::ohrrpgce::game::bytes::text;
 use crate::engines::ohrrpgce::machine::schedule::EVENT_FUEL;
 use crate::engines::ohrrpgce::machine::{Play, with_arguments};
@@ -36,18 +36,11 @@ pub(super) const COMMANDS: &[Command] = &[
         play.state.fade_in.take_if(|fade| fade.delay <= 0);
         report(play, "fadescreenin", a)
     }),
-    guess(553, "runningondesktop", |play, _| Some(play.assume("runningondesktop", &[], 1))),
-    guess(735, "windowisfocused", |play, _| Some(play.assume("windowisfocused", &[], 1))),
     effect(32, "showbackdrop"),
     effect(33, "showmap"),
     effect(77, "showvalue"),
     effect(79, "shownovalue"),
-    effect(103, "resetpalette"),
-    effect(104, "tweakpalette"),
-    effect(106, "writecolor").batched(),
     effect(107, "updatepalette"),
-    effect(109, "greyscalepalette"),
-    effect(144, "loadtileset"),
     effect(150, "statusscreen"),
     effect(151, "showminimap"),
     effect(188, "setmusicvolume"),
@@ -58,17 +51,9 @@ pub(super) const COMMANDS: &[Command] = &[
     effect(198, "pausesound"),
     effect(199, "stopsound"),
     effect(223, "stringcolor").batched(),
-    effect(253, "settileanimationoffset"),
-    effect(264, "setcolor").batched(),
-    effect(268, "loadpalette"),
-    effect(305, "changetileset"),
     effect(314, "setformationbackground"),
-    effect(375, "setrectstyle").batched(),
-    effect(381, "setrectborder").batched(),
-    effect(383, "setrecttrans").batched(),
     effect(459, "showgrid").batched(),
     effect(516, "_checkpoint"),
-    effect(528, "setrectfuzziness").batched(),
     effect(576, "hidevirtualgamepad"),
     effect(577, "showvirtualgamepad"),
     effect(578, "autovirtualgamepad"),
@@ -79,17 +64,12 @@ pub(super) const COMMANDS: &[Command] = &[
     effect(605, "dumpslicetree"),
     effect(647, "_cancelrunfast"),
     effect(648, "_runfast"),
-    effect(650, "setrectrawborder").batched(),
     effect(660, "savescreenshot"),
-    effect(696, "setopacity").batched(),
-    effect(698, "setblendingenabled").batched(),
-    effect(700, "setblendmode").batched(),
-    effect(702, "setrectopacity").batched(),
     effect(714, "breakpoint"),
-    effect(717, "setuicolor"),
     effect(726, "setglobalsoundvolume"),
-    effect(744, "setrectfuzzyzoom").batched(),
-    effect(746, "setrectstationarypattern").batched(),
+    effect(765, "xboxrequestaccountpicker"),
+    effect(766, "ps5startstory"),
+    effect(767, "ps5endstory"),
     effect(768, "setrichpresence"),
 ];
 

@@ -58,10 +58,6 @@ pub(super) const COMMANDS: &[Command] = &[
     batched(389, "vertflipsprite", |play, a| set_flag(play, a, FlipY)),
     query(495, "getspritetrans", |play, a| get(play, a, Transparent)),
     batched(496, "setspritetrans", |play, a| set_flag(play, a, Transparent)),
-    query(376, "getrectfgcol", |play, a| get(play, a, Color)),
-    batched(377, "setrectfgcol", |play, a| set(play, a, &[Color])),
-    query(378, "getrectbgcol", |play, a| get(play, a, Background)),
-    batched(379, "setrectbgcol", |play, a| set(play, a, &[Background])),
     query(423, "gettextcolor", |play, a| get(play, a, Color)),
     batched(424, "settextcolor", |play, a| set(play, a, &[Color])),
     query(428, "gettextbg", |play, a| get(play, a, Background)),
@@ -196,7 +192,7 @@ pub(super) const COMMANDS: &[Command] = &[
     }),
 ];
 
-fn data<'a>(play: &'a Play, a: &Arguments) -> Option<&'a Slice> {
+pub(super) fn data<'a>(play: &'a Play, a: &Arguments) -> Option<&'a Slice> {
     Some(&play.state.slices[slice(play, a[0])?])
 }
 
@@ -204,7 +200,7 @@ fn get(play: &Play, a: &Arguments, property: Property) -> Option<i32> {
     Some(data(play, a)?[property])
 }
 
-fn edit(play: &mut Play, a: &Arguments, change: impl FnOnce(&mut Slice)) -> Option<()> {
+pub(super) fn edit(play: &mut Play, a: &Arguments, change: impl FnOnce(&mut Slice)) -> Option<()> {
     let id = slice(play, a[0])?;
     let slice = &mut play.state.slices[id];
     change(slice);
@@ -213,7 +209,7 @@ fn edit(play: &mut Play, a: &Arguments, change: impl FnOnce(&mut Slice)) -> Opti
     done(play.state.slices.wake(id))
 }
 
-fn assign(play: &mut Play, a: &Arguments, values: &[(Property, i32)]) -> Option<()> {
+pub(super) fn assign(play: &mut Play, a: &Arguments, values: &[(Property, i32)]) -> Option<()> {
     edit(play, a, |slice| values.iter().for_each(|&(property, value)| slice[property] = value))
 }
 
@@ -234,7 +230,7 @@ fn replace_sprite(play: &mut Play, a: &Arguments, kind: i32) -> Option<()> {
     assign(play, a, &[(SpriteType, kind), (SpriteSet, a[1]), (Palette, palette)])
 }
 
-fn area(play: &Play, handle: i32) -> Option<Area> {
+pub(super) fn area(play: &Play, handle: i32) -> Option<Area> {
     Some(play.state.slice_area(slice(play, handle)?))
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Arguments, Command, batched, batched_query, done, query, test};
 use crate::engines::ohrrpgce::game::slice::Property::{self, *};
-use crate::engines::ohrrpgce::game::slice::{Collection, Shape, Slice};
+use crate::engines::ohrrpgce::game::slice::{Collection, NO_STYLE, Shape, Slice};
 use crate::engines::ohrrpgce::machine::Play;
 use crate::engines::ohrrpgce::machine::layout::Area;
 use crate::engines::ohrrpgce::machine::slices::{Node, SliceId, fixed};
@@ -15,7 +15,13 @@ pub(super) const COMMANDS: &[Command] = &[
     batched_query(364, "createcontainer", |play, a| {
         create(play, Shape::Container, a, &[Width, Height])
     }),
-    batched_query(370, "createrect", |play, a| create(play, Shape::Rectangle, a, &[Width, Height])),
+    batched_query(370, "createrect", |play, a| {
+        let style = Some(a[2]).filter(|style| (0..15).contains(style)).unwrap_or(NO_STYLE);
+        let sized = [(Width, a[0]), (Height, a[1]), (Style, style)];
+        let mut rectangle = Slice::new(Shape::Rectangle).with(&sized);
+        rectangle.take_style(&play.state.colors);
+        add(play, rectangle)
+    }),
     batched_query(421, "createtext", |play, a| create(play, Shape::Text, a, &[])),
     batched_query(453, "creategrid", |play, a| {
         create(play, Shape::Grid, a, &[Width, Height, Rows, Columns])
@@ -40,8 +46,10 @@ pub(super) const COMMANDS: &[Command] = &[
     batched_query(343, "loadportraitsprite", |play, a| sprite(play, 8, a)),
     batched_query(493, "loadbackdropsprite", |play, a| sprite(play, 9, a)),
     batched_query(461, "loadslicecollection", |play, a| {
-        let root =
-            play.game.collections.get(&a[0]).and_then(|collection| plant(play, collection.clone()));
+        let root = play.game.collections.get(&a[0]).cloned().and_then(|mut collection| {
+            collection.iter_mut().for_each(|(_, slice)| slice.take_style(&play.state.colors));
+            plant(play, collection)
+        });
         handle(play, root)
     }),
     batched_query(345, "clonesprite", |play, a| {

@@ -5,6 +5,7 @@ use super::bytes::Bytes;
 /// Word numbers in the `.gen` lump.
 pub mod word {
     pub const LAST_MAP: usize = 0;
+    pub const LAST_TILESET: usize = 33;
     pub const LAST_ATTACK: usize = 34;
     pub const LAST_HERO: usize = 35;
     pub const LAST_ENEMY: usize = 36;
@@ -23,6 +24,8 @@ pub mod word {
     pub const LOAD_GAME_SCRIPT: usize = 57;
     pub const DAMAGE_CAP: usize = 63;
     pub const STAT_CAPS: usize = 65;
+    pub const PALETTE: usize = 78;
+    pub const LAST_PALETTE: usize = 79;
     pub const LAST_MENU: usize = 80;
     pub const LAST_MENU_ITEM: usize = 81;
     pub const LAST_ITEM: usize = 82;
@@ -67,6 +70,7 @@ pub mod map_word {
     pub const INSTEAD_OF_BATTLE_SCRIPT: usize = 13;
     pub const EACH_STEP_SCRIPT: usize = 14;
     pub const KEYPRESS_SCRIPT: usize = 15;
+    pub const WALKABOUT_ORDER: usize = 16;
     pub const NPC_MEMORY: usize = 17;
     pub const TILE_MEMORY: usize = 18;
     pub const LAYERS_UNDER_WALKABOUTS: usize = 31;

@@ -1,6 +1,7 @@
 //! A game as its files describe it. Nothing here changes once it is loaded.
 
 pub mod bytes;
+pub mod colors;
 pub mod extra;
 pub mod fields;
 pub mod general;
@@ -17,13 +18,16 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use self::bytes::{Bytes, count, text};
+use self::bytes::{At, Bytes, count, text};
+use self::colors::Colors;
 use self::fields::Field;
 use self::general::{General, word};
 use self::lumps::Lumps;
 use self::map::{Map, NpcDefinition};
 use self::menu::Menu;
-use self::records::{Attack, Formation, FormationSet, HeroDefinition, Item, Shop, Vehicle};
+use self::records::{
+    Attack, Formation, FormationSet, HeroDefinition, Item, Shop, TileAnimation, Vehicle, WARES_MAX,
+};
 use self::slice::{Collection, read_collection};
 use self::text_box::TextBox;
 use super::analysis::answers::Questions;
@@ -31,6 +35,9 @@ use super::analysis::variables::Mentioned;
 use super::analysis::ways::Ways;
 use super::script::Scripts;
 use crate::{Files, Result};
+
+/// Far more than any game has. A damaged list could otherwise take many times its size in memory.
+const LOOKUP_NAMES_MAX: usize = 32_768;
 
 pub struct Game {
     pub path: Arc<Path>,
@@ -51,7 +58,15 @@ pub struct Game {
     pub vehicles: Vec<Vehicle>,
     pub shops: Vec<Shop>,
     pub collections: BTreeMap<i32, Collection>,
+    /// There is at least one.
+    pub palettes: Vec<Arc<Colors>>,
+    /// By tileset.
+    pub tile_animations: Vec<[TileAnimation; 2]>,
+    pub tracks_tilesets: bool,
     pub tag_names: Vec<String>,
+    pub stat_names: [Vec<u8>; 12],
+    /// By lookup code.
+    pub lookup_names: Vec<Vec<u8>>,
     pub saves_strings: bool,
     pub saves_slices: bool,
     /// Worked out when the state is first listed.
@@ -65,6 +80,7 @@ pub struct Game {
 /// The sizes of the records that have grown over the years.
 pub struct Sizes {
     attack: usize,
+    ware: usize,
     map: usize,
     menu: usize,
     menu_item: usize,
@@ -84,6 +100,7 @@ impl Sizes {
         };
         Self {
             attack: size(0, 0),
+            ware: size(1, 64),
             map: size(4, 40),
             menu: size(5, 0),
             menu_item: size(6, 0),
@@ -113,6 +130,11 @@ impl Game {
             let saved = root.child("saved_games");
             (saved.has("strings"), saved.has("sprite_layer"))
         })?;
+        let wares = lumps.read("*.stf")?;
+        let mut wares = wares.chunks((sizes.ware * WARES_MAX).max(1)).map(Bytes);
+        let palettes = Colors::read_all(lumps, general.count(word::LAST_PALETTE))?;
+        let lookup_names = lumps.read("slicelookup.txt")?;
+        let lookup_names = lookup_names.split(|byte| *byte == b'\n').take(LOOKUP_NAMES_MAX);
         let mut game = Self {
             path: path.into(),
             scripts: Scripts::load(lumps, &sizes)?,
@@ -156,7 +178,14 @@ impl Game {
             )?,
             formation_sets: table(lumps, "*.efs", 50, all, FormationSet::read)?,
             vehicles: table(lumps, "*.veh", 80, general.count(word::LAST_VEHICLE), Vehicle::read)?,
-            shops: table(lumps, "*.sho", 40, general.count(word::LAST_SHOP), Shop::read)?,
+            shops: table(lumps, "*.sho", 40, general.count(word::LAST_SHOP), |record| {
+                Shop::read(record, wares.next().unwrap_or(Bytes(&[])).records(sizes.ware))
+            })?,
+            palettes: palettes.into_iter().map(Arc::new).collect(),
+            tile_animations: table(lumps, "*.tap", 80, all, TileAnimation::read_pair)?,
+            tracks_tilesets: false,
+            stat_names: records::stat_names(Bytes(&lumps.read("*.stt")?)),
+            lookup_names: lookup_names.map(|line| line.trim_ascii_end().to_vec()).collect(),
             collections: read_collections(lumps)?,
             tag_names: table(lumps, "*.tmn", 42, all, |record| {
                 text(&record.wide_string(0, 0, 20)).trim().to_owned()
@@ -169,7 +198,13 @@ impl Game {
             general,
         };
         game.fields = game.find_fields();
+        game.tracks_tilesets = game.asks_about_tilesets();
         Ok(game)
+    }
+
+    /// A master palette, or the first if there is none of that number.
+    pub fn colors(&self, number: i32) -> Arc<Colors> {
+        self.palettes.at(number).unwrap_or(&self.palettes[0]).clone()
     }
 
     /// A tag as the author knows it: `tag 12 (Got the key)`.

@@ -1,6 +1,6 @@
 //! The game's catalogues: heroes, items, attacks, formations, vehicles and shops, as far as scripts and triggers see them.
 
-use super::bytes::{At, Bytes};
+use super::bytes::{At, Bytes, count};
 use super::map::{Bits, stored_speed};
 use super::reload::Node;
 
@@ -264,10 +264,56 @@ pub struct Shop {
     pub has_inn: bool,
     pub inn_price: i32,
     pub inn_script: i32,
+    /// Those that are in stock.
+    pub wares: Vec<Ware>,
 }
 
+pub struct Ware {
+    pub is_hero: bool,
+    /// It is offered while this test passes.
+    pub tag: i32,
+}
+
+/// Each shop has so many records of `.stf`, whether or not it uses them.
+pub const WARES_MAX: usize = 50;
+
 impl Shop {
-    pub fn read(record: Bytes) -> Self {
-        Self { has_inn: record.bit(17, 3), inn_price: record.word(18), inn_script: record.word(19) }
+    pub fn read<'a>(record: Bytes, wares: impl Iterator<Item = Bytes<'a>>) -> Self {
+        let wares = wares
+            .take(count(record.word(16) + 1))
+            .filter(|ware| matches!(ware.word(19), -1 | 1..))
+            .map(|ware| Ware { is_hero: ware.word(17) == 1, tag: ware.word(20) })
+            .collect();
+        let [inn_price, inn_script] = record.words(18);
+        Self { has_inn: record.bit(17, 3), inn_price, inn_script, wares }
     }
+}
+
+pub const ANIMATION_STEPS: usize = 9;
+
+pub struct TileAnimation {
+    pub first_tile: i32,
+    /// A tag test.
+    pub stopped_by: i32,
+    /// Each an action and its amount.
+    pub steps: [(i32, i32); ANIMATION_STEPS],
+}
+
+impl TileAnimation {
+    /// A tileset has two.
+    pub fn read_pair(record: Bytes) -> [Self; 2] {
+        [0, 20].map(|first| Self {
+            first_tile: record.word(first),
+            stopped_by: record.word(first + 1),
+            steps: std::array::from_fn(|at| {
+                (record.word(first + 2 + at), record.word(first + 11 + at))
+            }),
+        })
+    }
+}
+
+/// The names of the stats, from the game's table of short texts.
+pub fn stat_names(texts: Bytes) -> [Vec<u8>; 12] {
+    let places = [0, 1, 2, 3, 5, 6, 29, 30, 8, 7, 31, 4];
+    places.map(|place| texts.record(place, 11).short_string().to_vec())
 }

@@ -3,6 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use super::bytes::At;
+use super::colors::{BoxStyle, Colors};
 use super::extra::Extra;
 use super::point::Point;
 use super::reload::Node;
@@ -75,8 +76,22 @@ pub enum Property {
     Primary,
     Percent,
     Pixels,
+    Style,
+    /// The style whose border a rectangle has, or -1 for a line, or -2 for none.
+    Border,
+    /// A picture that takes the place of that border, or -1.
+    RawBorder,
+    Translucency,
+    Fuzziness,
+    FuzzZoom,
+    FuzzIsStill,
+    Blends,
+    BlendMode,
+    Opacity,
     Gap,
 }
+
+pub const NO_STYLE: i32 = -1;
 
 /// The names under which a collection stores properties.
 const STORED_NUMBERS: &[(&str, Property)] = {
@@ -121,6 +136,13 @@ const STORED_NUMBERS: &[(&str, Property)] = {
         ("primary", Primary),
         ("pixels", Pixels),
         ("padding", Gap),
+        ("style", Style),
+        ("border", Border),
+        ("raw_box_border", RawBorder),
+        ("trans", Translucency),
+        ("fuzzfactor", Fuzziness),
+        ("fz_zoom", FuzzZoom),
+        ("blend_mode", BlendMode),
     ]
 };
 
@@ -138,6 +160,8 @@ const STORED_FLAGS: &[(&str, Property)] = {
         ("wrap", Wrap),
         ("outline", Outline),
         ("vertical", Vertical),
+        ("fz_stationary", FuzzIsStill),
+        ("blend", Blends),
     ]
 };
 
@@ -193,6 +217,12 @@ impl Slice {
             (Rows, 1),
             (Columns, 1),
             (Percent, 50),
+            (Style, NO_STYLE),
+            (Border, -1),
+            (RawBorder, -1),
+            (Fuzziness, 50),
+            (FuzzZoom, 1),
+            (Opacity, 100),
         ])
     }
 
@@ -225,6 +255,16 @@ impl Slice {
         };
         if let Some(size) = size {
             (self[Property::Width], self[Property::Height]) = size;
+        }
+    }
+
+    /// Gives a rectangle the colours and the border of its style, if it has one.
+    pub fn take_style(&mut self, colors: &Colors) {
+        use Property::*;
+        if let (Shape::Rectangle, Some(style)) = (self.shape, colors.boxes.at(self[Style])) {
+            let BoxStyle { background, edge, .. } = style.unwrap_or_default();
+            (self[Background], self[Color]) = (background, edge);
+            (self[Border], self[RawBorder]) = (self[Style], -1);
         }
     }
 
@@ -273,7 +313,10 @@ impl Slice {
         for &(name, property) in STORED_FLAGS {
             slice[property] = (node.child(name).integer_or(slice[property]) != 0).into();
         }
-        slice[Property::Percent] = (node.child("percent").float_or(0.5) * 100.0).round() as i32;
+        for (name, property) in [("percent", Property::Percent), ("opacity", Property::Opacity)] {
+            let share = node.child(name).float_or(f64::from(slice[property]) / 100.0);
+            slice[property] = (share * 100.0).round() as i32;
+        }
         slice.text = node.child("s").text().to_vec();
         slice.extra = match node.has("extra") {
             true => Extra::read(node.child("extra")),

@@ -93,7 +93,7 @@ impl Play<'_> {
         let recorded = self.state.session.battle_plan;
         let Plan { mut outcome, ticks } = recorded.unwrap_or(Plan::DEFAULT);
         for other in [Outcome::Won, Outcome::Lost, Outcome::Fled] {
-            self.offer(outcome == other, || Nudge::Battle(other));
+            self.offer(other, outcome == other, || Nudge::Battle(other));
         }
         for _ in 0..ticks {
             self.state.pass_time(TICK_MILLISECONDS);

@@ -136,7 +136,11 @@ impl State {
 
     fn take_part(&mut self, part: i32, from: &Place, npcs: impl FnOnce() -> Vec<Npc>) {
         match part {
-            part::SETTINGS => self.map.settings = from.settings.clone(),
+            part::SETTINGS => {
+                self.map.settings = from.settings.clone();
+                self.load_tilesets(true);
+                self.order_walkabouts();
+            }
             part::NPCS => self.npcs = npcs(),
             part::DEFINITIONS => self.map.definitions = from.definitions.clone(),
             // A custom slot may hold another map, whose tiles would not fit.

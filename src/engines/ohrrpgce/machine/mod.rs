@@ -1,5 +1,6 @@
 //! A game in play: the state that changes, and the rules that change it.
 
+mod assumptions;
 mod batches;
 pub mod battle;
 pub mod camera;
@@ -22,9 +23,11 @@ mod screens;
 pub mod slices;
 pub mod stats;
 pub mod strings;
+pub mod sweep;
 pub mod tags;
 pub mod text_boxes;
 pub mod tick;
+pub mod tilesets;
 pub mod timers;
 pub mod vehicles;
 pub mod walkabouts;
@@ -45,10 +48,12 @@ use self::slices::Slices;
 use self::strings::Strings;
 use self::text_boxes::OpenBox;
 use self::tick::{FadeIn, Requests};
+use self::tilesets::{LAYERS, Layer};
 use self::timers::Timer;
 use self::vehicles::Ride;
 use super::game::Game;
-use super::game::general::General;
+use super::game::colors::Colors;
+use super::game::general::{General, word};
 use super::game::map::{Bits, NpcDefinition};
 use super::game::point::Point;
 use super::script::globals::Globals;
@@ -88,6 +93,9 @@ pub struct State {
     pub speaker: Option<npcs::Speaker>,
     pub menus: Menus,
     pub slices: Slices,
+    pub colors: Arc<Colors>,
+    /// Empty unless a script asks about them.
+    pub layers: Vec<Layer>,
     pub camera: Point,
     pub battles: Battles,
     pub fade_in: Option<FadeIn>,
@@ -105,8 +113,8 @@ pub struct Session {
     pub microseconds: u64,
     /// The game's numbered save slots, which are not the harness's named ones.
     pub save_slots: Arc<BTreeMap<i32, SaveSlot>>,
-    /// Recorded answers to what is not modelled.
-    pub answers: Arc<BTreeMap<String, i32>>,
+    /// Recorded answers to what is not modelled, by name and then by arguments. Those under `None` are for any.
+    pub answers: Arc<BTreeMap<String, BTreeMap<Option<String>, i32>>>,
     pub battle_plan: Option<battle::Plan>,
     /// Under `clock=polls`, the extra polls of the keyboard that have yet to take up a tick.
     pub polls_owed: Option<u32>,
@@ -146,6 +154,8 @@ impl State {
             speaker: None,
             menus: Menus::default(),
             slices: Slices::new(game),
+            colors: game.colors(game.general.0[word::PALETTE]),
+            layers: vec![Layer::default(); if game.tracks_tilesets { LAYERS } else { 0 }],
             camera: Point::ZERO,
             battles: Battles::default(),
             fade_in: None,
@@ -161,13 +171,16 @@ pub fn with_arguments<'a>(event: crate::Emitted<'a>, arguments: &[i32]) -> crate
     match arguments {
         [] => event,
         [only] => event.with("args", *only),
-        _ => {
-            let mut list = String::with_capacity(arguments.len() * 4);
-            for &argument in arguments {
-                list.push_str(itoa::Buffer::new().format(argument));
-                list.push(',');
-            }
-            event.with("args", list.trim_end_matches(','))
-        }
+        _ => event.with("args", &*listed(arguments)),
     }
+}
+
+fn listed(arguments: &[i32]) -> String {
+    let mut list = String::with_capacity(arguments.len() * 4);
+    for &argument in arguments {
+        list.push_str(itoa::Buffer::new().format(argument));
+        list.push(',');
+    }
+    list.pop();
+    list
 }

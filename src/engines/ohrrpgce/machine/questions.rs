@@ -13,11 +13,10 @@ use crate::engines::ohrrpgce::script::ScriptIndex;
 const OFFER_WORK: u64 = 2;
 
 /// What would have to happen on a tick for it to go another way.
-#[derive(Clone, Hash)]
 pub enum Nudge {
     Press(u8),
     Battle(Outcome),
-    Answer { name: String, value: i32, usual: i32 },
+    Answer { name: String, args: String, value: i32, usual: i32 },
 }
 
 /// What would have to be so before a script is triggered, for it to go another way.
@@ -42,18 +41,23 @@ impl Play<'_> {
     }
 
     /// `has_happened` says whether the tick is going that way already.
-    pub fn offer(&mut self, has_happened: bool, nudge: impl Fn() -> Nudge) {
+    pub fn offer(
+        &mut self,
+        question: impl Hash,
+        has_happened: bool,
+        nudge: impl FnOnce() -> Nudge,
+    ) {
         if self.trace.searching() {
             self.state.session.work += OFFER_WORK;
-            let wanted = || Fork::at_once((!has_happened).then(&nudge));
-            self.trace.fork(self.place(nudge()), has_happened, wanted);
+            let wanted = || Fork::at_once((!has_happened).then(nudge));
+            self.trace.fork(self.place(question), has_happened, wanted);
         }
     }
 
     pub fn offer_press(&mut self, keys: Keys) {
         if keys != Keys::default() {
             let is_active = self.state.session.keyboard.is_active(keys);
-            self.offer(is_active, || Nudge::Press(keys.example()));
+            self.offer(keys.example(), is_active, || Nudge::Press(keys.example()));
         }
     }
 

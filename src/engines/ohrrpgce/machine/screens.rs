@@ -1,29 +1,14 @@
 //! The game's built-in screens, such as shops and the save menu. Each blocks within one tick, and is not played key by key:
 //! what the player does there is a recorded answer, or a default.
 
-use super::questions::Nudge;
-use super::schedule::{Cause, EVENT_FUEL};
-use super::{Play, with_arguments};
+use super::Play;
+use super::schedule::Cause;
 use crate::engines::ohrrpgce::game::bytes::At;
 use crate::engines::ohrrpgce::game::fields::TriggerKind;
 use crate::engines::ohrrpgce::game::general::Preference;
 use crate::engines::ohrrpgce::game::records::Item;
 
 impl Play<'_> {
-    /// The answer to something that is not modelled.
-    pub fn assume(&mut self, question: &str, arguments: &[i32], default: i32) -> i32 {
-        let answer = self.state.session.answers.get(question).copied().unwrap_or(default);
-        with_arguments(self.trace.assume(question), arguments).with("value", answer);
-        self.state.schedule.fuel -= EVENT_FUEL;
-        if self.trace.searching() {
-            for &value in self.game.questions().get(question).into_iter().flatten() {
-                let nudge = || Nudge::Answer { name: question.into(), value, usual: default };
-                self.offer(answer == value, nudge);
-            }
-        }
-        answer
-    }
-
     pub fn pick_save_slot(&mut self) -> i32 {
         self.assume("savemenu", &[], self.state.last_save_slot.max(1))
     }

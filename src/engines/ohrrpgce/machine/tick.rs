@@ -295,6 +295,7 @@ impl Play<'_> {
             self.trigger_field(TriggerKind::Death, &[], Cause::Set("party.alive"));
         }
         self.state.draw();
+        self.state.animate_tiles(self.game);
         if let Some(arguments) = self.state.requests.restart.take() {
             self.trace.effect("restart");
             self.new_game(Beginning::of(self.game), &arguments);

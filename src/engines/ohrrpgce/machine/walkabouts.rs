@@ -3,6 +3,7 @@
 use super::State;
 use super::party::ACTIVE_SLOTS;
 use super::slices::{SliceId, fixed};
+use crate::engines::ohrrpgce::game::general::map_word;
 use crate::engines::ohrrpgce::game::map::npc_word;
 use crate::engines::ohrrpgce::game::point::{Point, TILE};
 use crate::engines::ohrrpgce::game::slice::{Property, Shape, Slice};
@@ -44,6 +45,14 @@ impl State {
     pub fn show_walkabouts(&mut self) {
         self.slices.walkabouts.get_or_insert_default();
         self.place_walkabouts();
+    }
+
+    /// A map can have heroes and NPCs drawn together, from the top of the screen down.
+    pub fn order_walkabouts(&mut self) {
+        let order = if self.map.settings[map_word::WALKABOUT_ORDER] == 2 { 2 } else { 0 };
+        if self.slices[fixed::WALKABOUTS][Property::AutoSort] != order {
+            self.slices[fixed::WALKABOUTS][Property::AutoSort] = order;
+        }
     }
 
     fn looks(&self) -> Vec<Look> {
