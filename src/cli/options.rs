@@ -39,7 +39,8 @@ pub(super) fn setting(text: &str) -> Result<(String, String)> {
 pub(super) fn report_file(text: &str) -> Result<PathBuf, &'static str> {
     let mut first = [b'<'];
     if Path::new(text).is_file() {
-        File::open(text).and_then(|mut file| file.read(&mut first)).ok();
+        let read = File::open(text).and_then(|mut file| file.read(&mut first));
+        read.map_err(|_| "this file exists and cannot be read, so it is not replaced")?;
     }
     match first {
         [b'<'] => Ok(text.into()),

@@ -95,6 +95,7 @@ impl Entry<'_> {
 pub(crate) fn summary(runs: &[Compared]) -> String {
     let differing = runs.iter().filter(|run| !run.difference.changes.is_empty()).count();
     match (differing, runs.len()) {
+        (_, 0) => "No recording is of content that both versions have.".to_owned(),
         (0, 1) => "The two versions behave the same in this run.".to_owned(),
         (0, all) => format!("The two versions behave the same in all {all} recordings."),
         (_, 1) => format!("{}.", counted(runs[0].difference.changes.len(), "change")),

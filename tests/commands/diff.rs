@@ -123,6 +123,11 @@ fn content_that_the_old_revision_lacks_is_left_out() {
     project.write("new.map", MAP);
     project.write("recordings/new.play", PLAY.replace("mission.map", "new.map"));
     project.run("diff HEAD .").has(0, &["not compared recordings/new.play: its content is new"]);
+    for options in ["", "--markdown", "--html page.html", "--explore"] {
+        let alone = project.run(format!("diff HEAD . recordings/new.play {options}").trim());
+        alone
+            .has(0, &["its content is new", "No recording is of content that both versions have."]);
+    }
     // The other way round, the recording has lost its content.
     project.run("diff . HEAD").refuses("new.map");
 }

@@ -30,6 +30,8 @@ fn both_forms_give_one_golden_and_convert_both_ways() {
     project.run("convert recordings/text.play recordings/deep/there.rec").has(0, &[]);
     project.run("convert recordings/deep/there.rec -o recordings/back.play").has(0, &[]);
     assert_eq!(project.read("recordings/back.play"), project.read("recordings/text.play"));
+    let cut = project.run("convert recordings/text.play cut.play --ticks 1");
+    assert!(cut.err.contains("leaves out 2 later inputs"), "{}", cut.err);
     project.run("bless").has(0, &[]);
     for golden in ["golden/binary.trace", "golden/deep/there.trace"] {
         assert_eq!(project.read(golden), project.read("golden/text.trace"));

@@ -182,16 +182,12 @@ fn self_checking_suite_passes(
         "herocaterpillartests",
         "suspendwalkaboutstests",
         "herostatgrowthtest",
-        "sliceextratests",
-        "slicetreetests",
-        "slicesearchtests",
-        "slicecollisiontests",
-        "slicecorrespondencetests",
-        "sliceclonetests",
-        "slicehandletests",
-        "textslicetests",
-        "panelslicetests",
-        "ellipseslicetests",
+        "slicetests",
+        "stringloadtests",
+        "masterpalettetests",
+        "maptiletests",
+        "wallcheckingtests",
+        "shoptests",
         "attacktests",
         "interpretertests",
         "scripttriggertests"
@@ -201,17 +197,17 @@ fn self_checking_suite_passes(
     assert_eq!(verdict(&suite(name), name), Ok(()));
 }
 
-/// `deathtests` needs the heroes that `herotests` adds, and `triggertests` the death script that `deathtests` sets. Timers start
-/// them in upstream's order.
+/// The game runs its suites in order, and some need what earlier ones leave. It expects a setting from a file beside it.
 #[test]
-fn suites_that_build_on_each_other_pass_in_order() {
-    let then = |name: &str| format!("timer_set(id: 0, count: 0, speed: 1, script: {name:?})");
-    let recording = suite("herotests")
-        .input_text(5000, &then("deathtests"))
-        .input_text(5100, &then("triggertests"));
-    for name in ["herotests", "deathtests", "triggertests"] {
-        assert_eq!(verdict(&recording, name), Ok(()), "{name}");
-    }
+fn a_new_game_passes_every_suite_up_to_the_battles() {
+    let answers = [
+        r#"answer_for(name: "readenvironment", args: "has_value_42", value: 42)"#,
+        r#"answer_for(name: "enemyelementalresistasint", args: "7,15", value: -5)"#,
+    ];
+    let whole = game("autotest.rpgdir").ticks(20_000);
+    let whole = answers.iter().fold(whole, |whole, answer| whole.input_text(0, answer));
+    let failure = verdict(&whole, "newgame").unwrap_err();
+    assert!(failure.contains("runtests1 -> battletests -> assertfailure"), "{failure}");
 }
 
 #[rstest]

@@ -46,36 +46,7 @@ mod commands {
     use rstest::rstest;
 
     use super::*;
-    use crate::builder::pack;
-
-    struct Project(tempfile::TempDir);
-
-    impl Project {
-        fn new(game: &Game, inputs: &str) -> Self {
-            let project = Self(tempfile::tempdir().unwrap());
-            project.write("a.rpg", &pack(&game.lumps()));
-            project.write(
-                "a.play",
-                format!("tickproof recording 1\ncontent: a.rpg\nticks: 30\n{inputs}").as_bytes(),
-            );
-            project
-        }
-
-        fn write(&self, name: &str, bytes: &[u8]) {
-            std::fs::write(self.0.path().join(name), bytes).unwrap();
-        }
-
-        /// What a command prints, on one line.
-        fn run(&self, arguments: &str) -> String {
-            let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_tickproof"));
-            let output = command.args(arguments.split(' ')).current_dir(&self.0).output().unwrap();
-            String::from_utf8([output.stdout, output.stderr].concat())
-                .unwrap()
-                .split_whitespace()
-                .collect::<Vec<_>>()
-                .join(" ")
-        }
-    }
+    use crate::project::Project;
 
     #[rstest]
     #[case("twice", "dropped as a double trigger")]
@@ -135,35 +106,6 @@ mod commands {
         game.map_hook(0, map::KEYPRESS, "keys", "");
         let said = Project::new(&game, "3 key(\"q\")").run("why a.play keys");
         assert!(said.contains("key(\"q\")"), "{said}");
-    }
-
-    #[test]
-    fn init_reaches_every_script_of_the_demo_game() {
-        let project = Project::new(&village(), "");
-        project.run("init a.rpg --budget 0.2");
-        let coverage: serde_json::Value =
-            serde_json::from_str(&project.run("coverage --json")).unwrap();
-        assert_eq!(
-            (coverage["triggers"].as_u64(), coverage["fired"].as_u64()),
-            (Some(10), Some(10)),
-            "{coverage}"
-        );
-    }
-
-    #[test]
-    fn init_presses_the_keys_that_scripts_ask_about() {
-        const Q: u8 = 16;
-        let mut game = Game::default();
-        let source = format!("(if (keyispressed {Q} 0) (then (:= g7 1)) (else))");
-        game.map_hook(0, map::KEYPRESS, "keys", &source);
-        let project = Project::new(&game, "");
-        let made: serde_json::Value =
-            serde_json::from_str(&project.run("init a.rpg --budget 1 --json")).unwrap();
-        let mut traces =
-            made["recordings"].as_array().unwrap().iter().map(|made| {
-                project.run(&format!("replay {}", made["recording"].as_str().unwrap()))
-            });
-        assert!(traces.any(|trace| trace.contains("global[7]")), "{made}");
     }
 
     fn ohrkey(records: &[&[u8]]) -> Vec<u8> {

@@ -2,11 +2,16 @@
 
 mod builder;
 mod capabilities;
+mod commands;
 mod demo;
 mod interpreter;
 mod loading;
+#[cfg(feature = "cli")]
+mod project;
 mod saves;
 mod scheduling;
+#[cfg(feature = "cli")]
+mod searching;
 mod tracing;
 mod trigger_page;
 mod world;

@@ -184,7 +184,7 @@ impl<'a> Walk<'a> {
         for plan in self.probe.detours(&turning.fork, inputs, &mut take) {
             let clip = Clip::join([&approach, &plan]);
             let mut take = self.begin_at(start);
-            take.ticks_min = approach.ticks + 2;
+            take.ticks_min = clip.ticks;
             self.probe.play(&clip, &mut take);
             if self.judge_from(start, take, false).is_some() {
                 break;

@@ -53,7 +53,12 @@ impl Convert {
             Some(Form::Rec) => recover(&self.from)?,
             None => self.import(harness)?,
         };
+        let whole = recording.inputs.len();
         let recording = self.run.apply(harness, recording);
+        if recording.inputs.len() < whole {
+            let later = counted(whole - recording.inputs.len(), "later input");
+            output::remark(format_args!("--ticks leaves out {later}"));
+        }
         // A recording for an engine that this program lacks can change its form all the same.
         let mut recording =
             harness.moved(&recording, to).unwrap_or_else(|_| recording.moved(to, &[]));

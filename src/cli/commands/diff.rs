@@ -77,7 +77,7 @@ impl Diff {
         let (runs, mut compared, left_out) = self.compare_all(&old, &new)?;
         let differs = |all: &[Compared]| all.iter().any(|run| !run.difference.changes.is_empty());
         let mut found = None;
-        if self.explore.explore && !differs(&compared) {
+        if self.explore.explore && !runs.is_empty() && !differs(&compared) {
             found = self.explore.tell_apart([&old, &new], &runs, &self.run)?;
             match &found {
                 Some(run) => compared = vec![self.compare(&old, &new, run)?],
@@ -97,7 +97,8 @@ impl Diff {
         }
         self.print(&compared, found.as_ref(), &left_out)?;
         let is_idle = |run: &Recording| run.file.is_none() && !old.is_a_run() && !new.is_a_run();
-        if !differs(&compared) && !self.explore.explore && runs.iter().all(is_idle) {
+        let was_idle = !runs.is_empty() && runs.iter().all(is_idle);
+        if !differs(&compared) && !self.explore.explore && was_idle {
             output::remark("that was with no inputs: name recordings to play, or add --explore");
         }
         let errors = Error::distinct(left_out.into_iter().filter_map(|left_out| left_out.error));
@@ -127,10 +128,6 @@ impl Diff {
     ) -> Result<(Vec<Recording>, Vec<Compared>, Vec<LeftOut>)> {
         let all = self.runs(old, new)?;
         let outcomes = progress::each("comparing", &all, |run| self.compare(old, new, run));
-        if outcomes.iter().all(Result::is_err) {
-            return Err(Error::distinct(outcomes.into_iter().filter_map(Result::err))
-                .expect("there is at least one run"));
-        }
         let (mut runs, mut compared, mut left_out) = (Vec::new(), Vec::new(), Vec::new());
         for (run, outcome) in all.into_iter().zip(outcomes) {
             let error = match outcome {
@@ -145,6 +142,12 @@ impl Diff {
             let reason = if is_new { "its content is new" } else { error.message() }.to_owned();
             let recording = run.file.clone().or(run.content_path()).unwrap_or_default();
             left_out.push(LeftOut { recording, reason, error: (!is_new).then_some(error) });
+        }
+        if runs.is_empty()
+            && let Some(errors) =
+                Error::distinct(left_out.iter().filter_map(|run| run.error.clone()))
+        {
+            return Err(errors);
         }
         Ok((runs, compared, left_out))
     }

@@ -87,6 +87,7 @@ fn beginning(setup: &Setup, game: &Game) -> Result<Beginning> {
 
 impl Engine for Ohrrpgce {
     const NAME: &'static str = "ohrrpgce";
+    const REVISION: u32 = 2;
     const EXTENSIONS: &'static [&'static str] = &["rpg", "rpgdir"];
     type Input = Input;
 

@@ -17,7 +17,7 @@ pub const ALWAYS: i16 = -1;
 /// Words, by their numbers.
 pub type Fields<'a> = &'a [(usize, i16)];
 
-fn words(length: usize, fields: Fields) -> Vec<u8> {
+pub fn words(length: usize, fields: Fields) -> Vec<u8> {
     let mut words = vec![0; length];
     fields.iter().for_each(|&(word, value)| words[word] = value);
     words.into_iter().flat_map(i16::to_le_bytes).collect()
@@ -60,6 +60,9 @@ pub struct Game {
     pub maps: [Map; 2],
     /// The records of `lookup1.bin`.
     pub lookups: Vec<(i16, String)>,
+    /// Whole lumps that nothing else here writes.
+    pub other_lumps: Vec<(&'static str, Vec<u8>)>,
+    pub ware_bytes: i16,
     scripts: BTreeMap<String, (i16, String)>,
     tables: BTreeMap<&'static str, Vec<Vec<u8>>>,
 }
@@ -77,6 +80,8 @@ impl Default for Game {
             general: Vec::new(),
             maps: Default::default(),
             lookups: Vec::new(),
+            other_lumps: Vec::new(),
+            ware_bytes: 0,
             scripts: BTreeMap::new(),
             tables: tables.into(),
         }
@@ -181,7 +186,13 @@ impl Game {
         };
         add("archinym.lmp", b"demo\r\n");
         add("fixbits.bin", &[0xff; 6]);
-        add("binsize.bin", &words(13, &[(4, 764), (5, 56), (6, 68), (8, 422), (9, 38), (10, 858)]));
+        add(
+            "binsize.bin",
+            &words(
+                13,
+                &[(1, self.ware_bytes), (4, 764), (5, 56), (6, 68), (8, 422), (9, 38), (10, 858)],
+            ),
+        );
         let last = |table| self.tables.get(table).map_or(0, |records| records.len() as i16 - 1);
         let counts = [
             (35, "dt0"),
@@ -207,6 +218,7 @@ impl Game {
         self.scripts.iter().for_each(|(name, (id, _))| {
             add("plotscr.lst", &named(words(20, &[(0, *id)]), 1, name))
         });
+        self.other_lumps.iter().for_each(|(name, bytes)| add(name, bytes));
         add("hsp", &pack(&self.script_lumps()));
         self.maps.iter().enumerate().for_each(|(number, map)| map.write(number, &mut add));
         lumps

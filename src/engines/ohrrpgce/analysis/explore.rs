@@ -11,7 +11,7 @@ use crate::engines::ohrrpgce::machine::State;
 use crate::engines::ohrrpgce::machine::questions::{Need, Nudge, Preparation};
 use crate::engines::ohrrpgce::script::random::Random;
 use crate::engines::ohrrpgce::{Input, Ohrrpgce, key_names};
-use crate::{Explore, Fork, Step};
+use crate::{Engine, Explore, Fork, Step};
 
 /// The most errands in one plan.
 const ERRANDS_MAX: usize = 10;
@@ -71,28 +71,30 @@ impl Ohrrpgce {
         self.finish(rehearsal).filter(|_| is_met)
     }
 
-    /// Each plan takes back what it changes, so that later play is as usual.
-    fn nudges(&self, nudge: &Nudge) -> Vec<Vec<Step<Input>>> {
-        let briefly = |first, last| vec![Step::Input(first), Step::Wait(1), Step::Input(last)];
-        match *nudge {
-            Nudge::Press(key) => {
-                let name = || key_names::name(key);
-                let tap = vec![Step::Input(Input::Key(name()))];
-                vec![tap, briefly(Input::KeyDown(name()), Input::KeyUp(name()))]
+    /// The plan takes back what it changes, so that later play is as usual.
+    fn nudge(&self, nudge: &Nudge) -> Option<Vec<Step<Input>>> {
+        let lasting =
+            |first, ticks, last| vec![Step::Input(first), Step::Wait(ticks), Step::Input(last)];
+        Some(match *nudge {
+            Nudge::Press(key) => vec![Step::Input(Input::Key(key_names::name(key))), Step::Wait(2)],
+            Nudge::Hold(key) => {
+                let [down, up] =
+                    [Input::KeyDown, Input::KeyUp].map(|input| input(key_names::name(key)));
+                lasting(down, self.rate().ticks_in(1), up)
             }
             Nudge::Answer { ref name, ref args, value, usual } => {
                 let answer = |value| match (name.clone(), args.clone()) {
                     (name, args) if args.is_empty() => Input::Answer { name, value },
                     (name, args) => Input::AnswerFor { name, args, value },
                 };
-                vec![briefly(answer(value), answer(usual))]
+                lasting(answer(value), 1, answer(usual))
             }
             Nudge::Battle(outcome) => {
                 let mut rehearsal = Rehearsal::at_once(self);
                 rehearsal.fight(outcome);
-                Vec::from_iter(self.finish(rehearsal))
+                self.finish(rehearsal)?
             }
-        }
+        })
     }
 }
 
@@ -123,11 +125,11 @@ impl Explore<Input> for Ohrrpgce {
     }
 
     fn detours(&self, fork: &Fork) -> Vec<Vec<Step<Input>>> {
-        match (fork.question(), fork.question()) {
-            (Some(Some(nudge)), _) => self.nudges(nudge),
-            (_, Some(Some(preparation))) => Vec::from_iter(self.prepare(preparation)),
-            _ => Vec::new(),
-        }
+        Vec::from_iter(match (fork.question(), fork.question()) {
+            (Some(Some(nudge)), _) => self.nudge(nudge),
+            (_, Some(Some(preparation))) => self.prepare(preparation),
+            _ => None,
+        })
     }
 
     fn work(&self) -> Option<u64> {

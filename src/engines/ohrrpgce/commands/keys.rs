@@ -18,24 +18,32 @@ pub(super) const COMMANDS: &[Command] = &[
         done(play.wait(Wait::Key { keys: Keys::from_code(a[0])?.awaited(), mutes_keypress: false }))
     }),
     query(30, "keyval", |play, a| {
-        ask(play, a, |board, keys| {
-            i32::from(board.is_down(keys)) | i32::from(board.is_press(keys)) << 1
-        })
+        let (is_down, is_press) =
+            (of_hold(play, a, Keyboard::is_down)?, of_press(play, a, Keyboard::is_press)?);
+        Some(i32::from(is_down) | i32::from(is_press) << 1)
     }),
-    test(235, "keyispressed", |play, a| ask(play, a, Keyboard::is_active)),
-    test(676, "keypress", |play, a| ask(play, a, Keyboard::is_press)),
-    test(677, "newkeypress", |play, a| ask(play, a, Keyboard::is_new_press)),
-    query(747, "keypresstime", |play, a| ask(play, a, Keyboard::held_for)),
+    test(235, "keyispressed", |play, a| of_press(play, a, Keyboard::is_active)),
+    test(676, "keypress", |play, a| of_press(play, a, Keyboard::is_press)),
+    test(677, "newkeypress", |play, a| of_press(play, a, Keyboard::is_new_press)),
+    query(747, "keypresstime", |play, a| of_hold(play, a, Keyboard::held_for)),
     action(531, "getinputtext", typed_text),
     action(532, "enableinputtext", |play, a| done(play.state.takes_text = a.flag(0))),
     test(533, "inputtextenabled", |play, _| Some(play.state.takes_text)),
 ];
 
 /// The second argument is a player, and only the first has the keyboard.
-fn ask<T>(play: &mut Play, a: &Arguments, question: fn(&Keyboard, Keys) -> T) -> Option<T> {
-    let keys = Keys::from_code(a[0]).map(|keys| if a[1] <= 1 { keys } else { Keys::default() })?;
-    play.offer_press(keys);
-    Some(question(&play.state.session.keyboard, keys))
+fn keys(a: &Arguments) -> Option<Keys> {
+    Keys::from_code(a[0]).map(|keys| if a[1] <= 1 { keys } else { Keys::default() })
+}
+
+fn of_press<T>(play: &mut Play, a: &Arguments, question: fn(&Keyboard, Keys) -> T) -> Option<T> {
+    play.offer_press(keys(a)?);
+    Some(question(&play.state.session.keyboard, keys(a)?))
+}
+
+fn of_hold<T>(play: &mut Play, a: &Arguments, question: fn(&Keyboard, Keys) -> T) -> Option<T> {
+    play.offer_hold(keys(a)?);
+    Some(question(&play.state.session.keyboard, keys(a)?))
 }
 
 fn typed_text(play: &mut Play, a: &Arguments) -> Option<()> {

@@ -15,6 +15,7 @@ const OFFER_WORK: u64 = 2;
 /// What would have to happen on a tick for it to go another way.
 pub enum Nudge {
     Press(u8),
+    Hold(u8),
     Battle(Outcome),
     Answer { name: String, args: String, value: i32, usual: i32 },
 }
@@ -58,6 +59,13 @@ impl Play<'_> {
         if keys != Keys::default() {
             let is_active = self.state.session.keyboard.is_active(keys);
             self.offer(keys.example(), is_active, || Nudge::Press(keys.example()));
+        }
+    }
+
+    pub fn offer_hold(&mut self, keys: Keys) {
+        if keys != Keys::default() {
+            let is_down = self.state.session.keyboard.is_down(keys);
+            self.offer((keys.example(), "held"), is_down, || Nudge::Hold(keys.example()));
         }
     }
 
