@@ -161,9 +161,9 @@ impl Trace {
     /// branches apart. `init` makes recordings for such places as it does for triggers.
     ///
     /// `place` is a number under 2²⁴ that is the same in every run of this content, such as an
-    /// address, and `trigger` names whose code it is. Neither is hashed.
+    /// address, and `trigger` is the one that is running. Neither is hashed.
     #[inline(always)]
-    pub fn reach<'a>(&mut self, place: u32, trigger: impl FnOnce() -> &'a str) {
+    pub fn reach(&mut self, place: u32, trigger: &str) {
         if let Some(paths) = &mut self.paths
             && !paths.has_reached(place)
         {

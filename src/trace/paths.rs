@@ -59,11 +59,11 @@ impl Paths {
     }
 
     #[cold]
-    pub(super) fn reach<'a>(&mut self, tick: u64, place: u32, trigger: impl FnOnce() -> &'a str) {
+    pub(super) fn reach(&mut self, tick: u64, place: u32, trigger: &str) {
         let (index, bit) = word_and_bit(place);
         self.code.resize(self.code.len().max(index + 1), 0);
         self.code[index] |= bit;
-        self.fresh.push((tick, Waypoint::Code { place, trigger: trigger().into() }));
+        self.fresh.push((tick, Waypoint::Code { place, trigger: trigger.into() }));
     }
 
     pub fn forget(&mut self) {

@@ -27,6 +27,7 @@ fn with_lump(name: &str, bytes: Vec<u8>) -> Vec<u8> {
 #[case::deletes("", "(#217 0 1) (#212 0 33)")]
 #[case::reads_a_slice("(:= l1 (#421)) (#422 l1 0)", "(#530 1 l1)")]
 #[case::counts_slices("(for l0 1 50000 1 (do (#364)))", "(#436 (#360))")]
+#[case::names_a_menu_item("(:= l1 (#279)) (for l0 1 9000 1 (do (:= l2 (#283 l1))))", "(#286 l2 5)")]
 fn an_endless_loop_of_costly_commands_is_stopped(#[case] first: &str, #[case] body: &str) {
     let script = format!("{LONG_STRING} {first} (while 1 (do {body}))");
     replay("a.rpg", with_script(&script), 2).refuses("steps in one tick without waiting");

@@ -83,13 +83,12 @@ impl Drafts {
     fn add(&mut self, variant: usize, mut take: Take) {
         take.clip.cut(take.sound_ticks());
         let (mut firsts, mut branches) = (Vec::new(), Vec::new());
-        for (mark, ticks) in take.sightings.list {
+        for &(mark, ticks) in &take.sightings.list {
             match (mark.is_worth_keeping() && self.covered.insert(mark), mark) {
                 (true, Mark::Fired(trigger)) => firsts.push((trigger, ticks - 1)),
-                (true, Mark::Deed(Some(trigger), _) | Mark::Code(Some(trigger), _))
-                    if !branches.contains(&trigger) =>
-                {
-                    branches.push(trigger);
+                (true, _) => {
+                    let doer = take.sightings.doer(mark);
+                    branches.extend(doer.filter(|trigger| !branches.contains(trigger)));
                 }
                 _ => {}
             }

@@ -18,8 +18,8 @@ pub(super) enum Mark {
     /// A trigger, of this index if it is listed, did a certain thing. These tell its branches
     /// apart, so a suite keeps them too.
     Deed(Option<usize>, u64),
-    /// The code at a place ran. It is that of the trigger of this index, if that is listed.
-    Code(Option<usize>, u32),
+    /// The code at a place ran.
+    Code(u32),
     /// The game's state came somewhere new. These only give the search places to go on from.
     Change(u64),
     /// The question at a place was answered this way. These lead to detours.
@@ -103,6 +103,8 @@ pub(super) struct Sightings {
     pub events: u64,
     most_in_a_tick: u64,
     pub turnings: Vec<Turning>,
+    /// The trigger that first ran each place of code, if it is listed.
+    runners: HashMap<u32, usize>,
     seen: HashMap<Mark, u64>,
     latest_frame: Vec<u8>,
 }
@@ -117,6 +119,15 @@ impl Sightings {
         marks.iter().try_fold(0, |ticks, mark| Some(ticks.max(*self.seen.get(mark)?)))
     }
 
+    /// The trigger whose branch a mark shows.
+    pub fn doer(&self, mark: Mark) -> Option<usize> {
+        match mark {
+            Mark::Deed(trigger, _) => trigger,
+            Mark::Code(place) => self.runners.get(&place).copied(),
+            _ => None,
+        }
+    }
+
     fn add(&mut self, mark: Mark, ticks: u64) {
         if let Entry::Vacant(entry) = self.seen.entry(mark) {
             entry.insert(ticks);
@@ -126,7 +137,10 @@ impl Sightings {
 
     pub fn pass(&mut self, goals: &Goals, waypoint: Waypoint, tick: u64) {
         let mark = match waypoint {
-            Waypoint::Code { place, trigger } => Mark::Code(goals.index(trigger.as_bytes()), place),
+            Waypoint::Code { place, trigger } => {
+                self.runners.extend(goals.index(trigger.as_bytes()).map(|runner| (place, runner)));
+                Mark::Code(place)
+            }
             Waypoint::Fork { place, way, fork } => {
                 let [taken, not_taken] = [way, !way].map(|way| Mark::Way(place, way));
                 self.turnings.push(Turning { fork, taken, not_taken, tick });

@@ -18,7 +18,7 @@ pub(super) const COMMANDS: &[Command] = &[
     query(265, "rgb", |_, a| Some(pack([0, 1, 2].map(|part| level(a[part]))))),
     query(266, "extractcolor", |_, a| {
         let [alpha, red, green, blue] = a[0].to_be_bytes();
-        Some(*[red, green, blue, alpha].at(a[1])?).map(i32::from)
+        [red, green, blue, alpha].at(a[1]).copied().map(i32::from)
     }),
     query(263, "getcolor", |play, a| Some(pack(*play.state.colors.master.at(a[0])?))),
     batched(264, "setcolor", |play, a| {

@@ -134,16 +134,13 @@ fn handle(menu: Option<&OpenMenu>) -> i32 {
 }
 
 fn menu<'a>(play: &'a mut Play, handle: i32) -> Option<&'a mut OpenMenu> {
-    play.state.menus.open.iter_mut().find(|menu| menu.handle == handle)
+    let index = play.state.menus.find(handle)?;
+    Some(&mut play.state.menus.open[index])
 }
 
 pub(super) fn item<'a>(play: &'a mut Play, handle: i32) -> Option<&'a mut OpenItem> {
-    play.state
-        .menus
-        .open
-        .iter_mut()
-        .flat_map(|menu| &mut menu.items)
-        .find(|item| item.handle == handle)
+    let (menu, index) = play.state.menus.find_item(handle)?;
+    Some(&mut play.state.menus.open[menu].items[index])
 }
 
 /// An item, with what its tags and type now say about it.

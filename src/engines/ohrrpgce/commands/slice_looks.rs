@@ -36,7 +36,7 @@ pub(super) const COMMANDS: &[Command] = &[
     query(380, "getrectborder", |play, a| {
         rectangle(play, a).map(|rect| if rect[RawBorder] >= 0 { RAW_BORDER } else { rect[Border] })
     }),
-    batched(381, "setrectborder", |play, a| set_border(play, a)),
+    batched(381, "setrectborder", set_border),
     query(651, "getrectrawborder", |play, a| {
         let rect = rectangle(play, a)?;
         let of_style = play.state.colors.boxes.at(rect[Border]);

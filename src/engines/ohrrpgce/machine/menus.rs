@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::keys::Keys;
 use super::schedule::Cause;
 use super::{Play, State};
+use crate::Meter;
 use crate::engines::ohrrpgce::game::Game;
 use crate::engines::ohrrpgce::game::bytes::At;
 use crate::engines::ohrrpgce::game::fields::TriggerKind;
@@ -85,6 +86,8 @@ pub struct Menus {
     pub open: Vec<OpenMenu>,
     remembered: BTreeMap<i32, usize>,
     handles_given: i32,
+    /// The work of looking for menus and their items, which a script pays for.
+    pub effort: Meter,
 }
 
 impl Menus {
@@ -96,13 +99,18 @@ impl Menus {
         self.open.iter().all(|menu| menu.number != 0 && !menu.bit(MenuBit::BlocksMainMenu))
     }
 
+    /// Most commands then go through the menu's items, so that is paid for here.
     pub fn find(&self, handle: i32) -> Option<usize> {
-        self.open.iter().position(|menu| menu.handle == handle)
+        self.open.iter().position(|menu| {
+            self.effort.add(menu.items.len() as u64 + 1);
+            menu.handle == handle
+        })
     }
 
     /// The indexes of the menu and of the item in it.
     pub fn find_item(&self, handle: i32) -> Option<(usize, usize)> {
         self.open.iter().enumerate().find_map(|(index, menu)| {
+            self.effort.add(menu.items.len() as u64 + 1);
             Some((index, menu.items.iter().position(|item| item.handle == handle)?))
         })
     }

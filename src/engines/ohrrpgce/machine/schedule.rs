@@ -14,7 +14,7 @@ use crate::engines::ohrrpgce::game::bytes::text;
 use crate::engines::ohrrpgce::game::fields::TriggerKind;
 use crate::engines::ohrrpgce::game::general::{Preference, Suspend};
 use crate::engines::ohrrpgce::game::slice::Property;
-use crate::engines::ohrrpgce::script::op::{Address, Fault};
+use crate::engines::ohrrpgce::script::op::Fault;
 use crate::engines::ohrrpgce::script::stack::{Slot, Stack, Stop};
 use crate::engines::ohrrpgce::script::{ScriptIndex, Target};
 use crate::{Error, Kind, Location, Result};
@@ -259,7 +259,7 @@ impl Play<'_> {
                 let event = self.trace.fire(name).with("trigger", triggered.kind.name());
                 with_arguments(event, &triggered.arguments).because(Kind::Queue, name);
             }
-            let ended = self.run_fibre(top)?;
+            let ended = self.run_fibre(top, name)?;
             self.report_changes();
             if self.state.requests.any_from_scripts() {
                 self.state.requests.asker.get_or_insert(script);
@@ -281,13 +281,13 @@ impl Play<'_> {
     }
 
     /// Runs one fibre until it waits or is interrupted, and returns whether it ended instead.
-    fn run_fibre(&mut self, fibre: usize) -> Result<bool> {
+    fn run_fibre(&mut self, fibre: usize, name: &str) -> Result<bool> {
         loop {
             let State { schedule, globals, session, .. } = &mut *self.state;
             let (scripts, Schedule { stack, fuel, .. }) = (&self.game.scripts, &mut *schedule);
             // Two copies of the loop, so that ordinary play pays nothing for the search.
             let stop = if self.trace.searching() {
-                let reach = |at: Address| self.trace.reach(at, || scripts.owner(at));
+                let reach = |address| self.trace.reach(address, name);
                 stack.run(scripts, globals, &mut session.random, fuel, reach)
             } else {
                 stack.run(scripts, globals, &mut session.random, fuel, |_| {})
@@ -318,10 +318,11 @@ impl Play<'_> {
         }
     }
 
-    /// Runs a command, which pays for its work on strings and its walks among slices.
+    /// Runs a command, which pays for its work on strings and its walks among slices and menus.
     fn run_command(&mut self, id: u16, arguments: &commands::Arguments) -> Result<i32> {
         let take_effort = |state: &mut State| {
-            let efforts = [&mut state.strings.effort, &mut state.slices.effort];
+            let efforts =
+                [&mut state.strings.effort, &mut state.slices.effort, &mut state.menus.effort];
             efforts.into_iter().map(|effort| std::mem::take(effort).get() as i64).sum::<i64>()
         };
         // What has gathered since the last command was the game's own work.

@@ -149,11 +149,6 @@ impl Scripts {
         &self.get(script).name
     }
 
-    /// The name of the script whose code is at an address.
-    pub fn owner(&self, address: Address) -> &str {
-        &self.all[self.all.partition_point(|script| script.start <= address) - 1].name
-    }
-
     /// Finds a script by its name, in which, as in HamsterSpeak, spaces and letter case do not count.
     pub fn named(&self, name: &str) -> Option<ScriptIndex> {
         let name: String = name.to_ascii_lowercase().split_whitespace().collect();
