@@ -64,7 +64,8 @@ impl<'a> Summary<'a> {
             0 => format!("{percent}%"),
             dead => format!("{percent}% of the {} that can", self.triggers - dead),
         };
-        format!("{fired} of {} fire ({share})", counted(self.triggers, "trigger"))
+        let verb = if self.triggers == 1 { "fires" } else { "fire" };
+        format!("{fired} of {} {verb} ({share})", counted(self.triggers, "trigger"))
     }
 }
 

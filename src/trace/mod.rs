@@ -176,6 +176,7 @@ impl Trace {
     #[inline]
     pub fn fork(&mut self, place: u64, way: bool, fork: impl FnOnce() -> Fork) {
         if let Some(paths) = &mut self.paths
+            && paths.forks.len() < paths::FORKS_MAX
             && paths.forks.insert((place, way))
         {
             paths.fresh.push((self.tick, Waypoint::Fork { place, way, fork: fork() }));

@@ -8,6 +8,9 @@ use foldhash::HashSet;
 /// Higher places wrap around, which bounds the memory that they take.
 const PLACES: u32 = 1 << 24;
 
+/// Far more than a stretch of real play meets. Later ones are passed over.
+pub(super) const FORKS_MAX: usize = 8192;
+
 /// A question that content asked, such as whether a key is down, and that play could have answered
 /// otherwise. An engine gives one to [`Trace::fork`](crate::Trace::fork), and gets it back in
 /// [`Explore::detours`](crate::Explore::detours).

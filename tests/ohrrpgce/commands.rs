@@ -20,6 +20,7 @@ fn with_colors() -> Game {
     let palette = (0..=255).flat_map(|level| [level, 255 - level, 0]);
     let header = words(2, &[(0, 4), (1, 768)]);
     game.other_lumps.push(("palettes.bin", header.into_iter().chain(palette).collect()));
+    game.record_sizes.push((7, 126));
     game.other_lumps.push(("uicolors.bin", words(63, &[(3, 14), (4, 15), (13, 200), (22, 7)])));
     game
 }
@@ -35,6 +36,7 @@ fn with_colors() -> Game {
 #[case::nearest("", "(findcolor 90 165 3 0)", 90)]
 #[case::nearest_from("", "(findcolor 90 165 3 120)", 120)]
 #[case::out_of_range("", "(findcolor 300 -9 0 0)", 255)]
+#[case::near_to_nothing("", "(+ 1 (findcolor 1000 1000 1000 0))", 1)]
 #[case::own_colour("", "(getuicolor -14 0)", 200)]
 #[case::newer_colour_is_like_text("", "(getuicolor -39 0)", 200)]
 #[case::newer_colour_is_nearest_to_red("", "(getuicolor -46 0)", 255)]
@@ -72,6 +74,7 @@ fn a_colour_that_the_file_lacks_is_an_assumption() {
 #[case::on_the_corner("80 80 10 10 30 30 100", [10, 10])]
 #[case::down_from_the_corner("80 80 10 10 30 30 0", [10, 30])]
 #[case::the_edge_of_the_map("30 30 10 10 -500 0 100", [-30, 0])]
+#[case::as_far_as_it_goes("40 40 20 20 999999999 0 100", [260, 0])]
 fn a_box_stops_at_walls(#[case] arguments: &str, #[case] moved: [i32; 2]) {
     let moved_by = |command| {
         let mut game = Game::default();
@@ -84,7 +87,8 @@ fn a_box_stops_at_walls(#[case] arguments: &str, #[case] moved: [i32; 2]) {
 #[test]
 fn an_endless_sweep_is_refused() {
     let mut game = Game::default();
-    game.hook(general::NEW_GAME, "main", "(wallx 0 0 2000000000 9 2000000000 -2000000000 0)");
+    game.maps[0].settings.push(map::WRAPS);
+    game.hook(general::NEW_GAME, "main", "(wallx 0 -2147483648 0 0 100000000 0 0)");
     assert!(game.try_play(1, &[]).unwrap_err().message().contains("steps in one tick"));
 }
 
@@ -97,6 +101,7 @@ fn an_endless_sweep_is_refused() {
 #[case("(wait 7)", 2)]
 #[case("(wait 1) (settag 2 1) (wait 4)", 2)]
 #[case("(wait 1) (changetileset 1 -1) (wait 1)", 0)]
+#[case("(changetileset 1 0) (wait 4) (changetileset -1 0)", 18)]
 fn tiles_animate(#[case] setup: &str, #[case] offset: i32) {
     let steps = [(3, 2), (5, 3), (2, 1), (5, 3)].into_iter().enumerate();
     let steps =
@@ -134,7 +139,7 @@ fn a_shop_is_empty_unless_a_ware_is_on_offer(
     let ask = |command| {
         let mut game = Game::default();
         game.inn(0, 0);
-        game.ware_bytes = 64;
+        game.record_sizes.push((1, 64));
         game.other_lumps.push(("stf", words(32, &[(19, stock), (20, tag)])));
         value(game, setup, &format!("({command} 0)")) != 0
     };
@@ -163,7 +168,7 @@ fn an_answer_for_certain_arguments_goes_before_one_for_any() {
     let source = r#"(:= g1 (readenvironment 1 "Region")) (:= g2 (readenvironment 1 "other"))"#;
     game.hook(general::NEW_GAME, "main", source);
     let inputs = [
-        (0, r#"answer_for(name: "readenvironment", args: "region", value: 3)"#),
+        (0, r#"answer_for(name: "readenvironment", args: " REGION", value: 3)"#),
         (0, r#"answer(name: "readenvironment", value: 7)"#),
     ];
     assert_eq!(final_state(&game, 1, &inputs, &["global[1]", "global[2]"]), ["3", "7"]);

@@ -34,6 +34,7 @@ mod general {
 
 /// Words of a map's settings.
 mod map {
+    pub const WRAPS: (usize, i16) = (5, 1);
     pub const AUTORUN: usize = 7;
     pub const HARM: usize = 9;
     pub const AFTER_BATTLE: usize = 12;

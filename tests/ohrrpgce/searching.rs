@@ -88,3 +88,22 @@ fn a_long_scene_is_watched_to_its_end() {
         game.npc(0, (5, 5), &[(npc::SCRIPT, script)]);
     });
 }
+
+/// The way to the guard leads past the pass, which cannot be given back.
+#[test]
+fn a_branch_that_only_a_new_game_takes_is_not_left_behind() {
+    const SET_TAG: [(usize, i16); 2] = [(2, ALWAYS), (3, 9)];
+    assert_notices(&when("(not (checktag 9))"), |game, source| {
+        let (thanks, guard) = (game.script("thanks", ""), game.script("guard", source));
+        let after = [(text_box::IF_AFTER, ALWAYS), (text_box::AFTER, -thanks)];
+        let pass = game.text_box("A pass.", &[SET_TAG, after].concat());
+        game.npc(0, (5, 5), &[(npc::BOX, pass)]);
+        game.npc(1, (5, 5), &[(npc::SCRIPT, guard)]);
+    });
+}
+
+#[test]
+fn a_script_that_asks_about_a_million_tags_is_searched_like_any_other() {
+    let source = "(for l0 1 1000000 1 (do (checktag l0))) (wait 1) THEN";
+    assert_notices(source, |game, source| game.hook(general::NEW_GAME, "main", source));
+}

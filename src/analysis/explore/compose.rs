@@ -23,13 +23,19 @@ pub(super) struct Draft {
     pub is_idle: bool,
     /// The triggers that no earlier recording fires, each with the tick on which it does.
     pub firsts: Vec<(usize, u64)>,
-    /// The triggers that do something which they do in no earlier recording.
-    pub branches: Vec<usize>,
+    /// The triggers that do something which they do in no earlier recording, each with its tick.
+    pub branches: Vec<(usize, u64)>,
 }
 
 /// Makes drafts for whatever is not `covered`. Unless the suite is new they are for triggers
 /// alone, so that it does not grow each time that the same content is explored.
-pub(super) fn compose(search: &Search, covered: HashSet<Mark>, is_new: bool) -> Vec<Draft> {
+pub(super) fn compose(
+    search: &Search,
+    covered: HashSet<Mark>,
+    is_new: bool,
+    progress: &dyn Fn(u64),
+) -> Vec<Draft> {
+    progress(75);
     let mut suite = Drafts { covered, drafts: Vec::new() };
     if is_new {
         let mut probe = Probe::new(&search.goals, search.root(0), search.move_work_max());
@@ -46,10 +52,15 @@ pub(super) fn compose(search: &Search, covered: HashSet<Mark>, is_new: bool) -> 
     let recordings_max = BRANCH_RECORDINGS_MAX + with_code / TRIGGERS_FOR_A_RECORDING;
     let workshop = Workshop { search, work: search.budget / 3, branches: recordings_max };
     for (variant, take) in workshop.make(|mark| mark.is_firing() && suite.lacks(mark)) {
-        if take.sightings.marks().any(|mark| mark.is_firing() && suite.lacks(mark)) {
-            suite.add(variant, take);
+        // An earlier recording may have happened to fire what the end of this one was for.
+        let mut sightings = take.sightings.list.iter();
+        if let Some(&(_, ticks)) =
+            sightings.rfind(|(mark, _)| mark.is_firing() && suite.lacks(*mark))
+        {
+            suite.add(variant, workshop.trim(variant, take, ticks));
         }
     }
+    progress(85);
     if !is_new {
         return suite.drafts;
     }
@@ -87,8 +98,7 @@ impl Drafts {
             match (mark.is_worth_keeping() && self.covered.insert(mark), mark) {
                 (true, Mark::Fired(trigger)) => firsts.push((trigger, ticks - 1)),
                 (true, _) => {
-                    let doer = take.sightings.doer(mark);
-                    branches.extend(doer.filter(|trigger| !branches.contains(trigger)));
+                    branches.extend(take.sightings.doer(mark).map(|doer| (doer, ticks - 1)))
                 }
                 _ => {}
             }

@@ -42,7 +42,7 @@ impl Budget {
 /// How far a search has got.
 #[derive(Clone, Copy)]
 pub(crate) struct Progress {
-    /// The share of the budget that is spent.
+    /// The share of the work that is done.
     pub percent: u64,
     pub reached: usize,
     /// The triggers that `lint` does not prove dead.
@@ -89,7 +89,8 @@ pub(crate) fn explore(
     }
     // What is covered does not steer the search, so a second one finds only what the first did.
     search.run(progress);
-    let drafts = compose::compose(&search, covered, fired.is_none());
+    let composing = |percent| progress(Progress { percent, ..search.progress() });
+    let drafts = compose::compose(&search, covered, fired.is_none(), &composing);
     let found = drafts.iter().map(|draft| names::describe(&search, draft)).collect();
     let faults =
         search.incidents.par_iter().filter_map(|incident| fault(harness, &search, incident));

@@ -1,5 +1,7 @@
 //! Names and comments that say what a generated recording is for.
 
+use foldhash::HashSet;
+
 use super::Found;
 use super::compose::Draft;
 use super::search::Search;
@@ -12,24 +14,24 @@ pub(super) fn describe(search: &Search, draft: &Draft) -> Found {
     let variant = &search.variants[draft.variant];
     let mut recording = draft.clip.recorded(variant);
     let label = |trigger: usize| search.goals.triggers[trigger].label.as_str();
-    let listed = |triggers: &mut dyn ExactSizeIterator<Item = usize>| {
-        some(triggers.map(|trigger| format!("\"{}\"", Plain(label(trigger)))), LABELS_IN_A_COMMENT)
+    let listed = |triggers: &[(usize, u64)]| {
+        let labels = distinct(triggers).into_iter();
+        some(labels.map(|trigger| format!("\"{}\"", Plain(label(trigger)))), LABELS_IN_A_COMMENT)
+    };
+    let (news, verb) = match draft.firsts.is_empty() {
+        true => (&draft.branches, "takes another branch of"),
+        false => (&draft.firsts, "fires"),
     };
     let after_input = |tick: u64| draft.clip.inputs.partition_point(|timed| timed.tick <= tick);
-    for group in draft.firsts.chunk_by(|a, b| after_input(a.1) == after_input(b.1)) {
-        let labels = listed(&mut group.iter().map(|(trigger, _)| *trigger));
-        let last = group[group.len() - 1].1;
+    for group in news.chunk_by(|a, b| after_input(a.1) == after_input(b.1)) {
+        let (labels, last) = (listed(group), group[group.len() - 1].1);
         match after_input(last).checked_sub(1).map(|input| &mut recording.inputs[input]) {
             Some(input) if input.tick == last => {
-                input.comment = Some(format!("fires {labels}").into())
+                input.comment = Some(format!("{verb} {labels}").into())
             }
-            Some(input) => input.comment = Some(format!("by tick {last}, fires {labels}").into()),
-            None => recording.comments.push(format!("With no input, this fires {labels}")),
+            Some(input) => input.comment = Some(format!("by tick {last}, {verb} {labels}").into()),
+            None => recording.comments.push(format!("With no input, this {verb} {labels}")),
         }
-    }
-    if draft.firsts.is_empty() && !draft.branches.is_empty() {
-        let labels = listed(&mut draft.branches.iter().copied());
-        recording.comments.push(format!("This takes other branches of {labels}"));
     }
 
     let base = &search.variants[0].settings;
@@ -39,7 +41,7 @@ pub(super) fn describe(search: &Search, draft: &Draft) -> Found {
         false => format!("{key} {value}"),
     });
     // The last trigger is the one that all the inputs lead up to.
-    let goal = match (draft.firsts.last(), draft.branches.last()) {
+    let goal = match (draft.firsts.last(), distinct(&draft.branches).last()) {
         _ if draft.is_idle => "idle".into(),
         (Some((trigger, _)), _) => label(*trigger).into(),
         (None, Some(trigger)) => format!("more {}", label(*trigger)),
@@ -47,6 +49,12 @@ pub(super) fn describe(search: &Search, draft: &Draft) -> Found {
     };
     let words: Vec<_> = std::iter::once(goal).chain(settings).collect();
     Found { name: slug(&words.join(" ")), recording, firsts: draft.firsts.len() }
+}
+
+/// Each trigger once, in the order in which they first come.
+fn distinct(triggers: &[(usize, u64)]) -> Vec<usize> {
+    let mut seen = HashSet::default();
+    triggers.iter().map(|(trigger, _)| *trigger).filter(|trigger| seen.insert(*trigger)).collect()
 }
 
 /// Any text as a file name that is safe on every system: lower-case words joined by hyphens.

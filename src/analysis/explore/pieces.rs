@@ -12,7 +12,7 @@ use crate::analysis::shrink::{Clip, Spent, drop_unneeded};
 
 /// A recording gets no longer than this, unless one trigger needs more.
 const INPUTS_MAX: usize = 48;
-/// Nor does its golden get more events than this.
+/// Nor does its golden get more events than this, besides those of its busiest tick.
 pub(super) const EVENTS_MAX: u64 = 20_000;
 /// Of the paths that fire nothing new, only this many are worked on for every three recordings.
 const BRANCH_ROUTES_MAX: usize = 16;
@@ -162,6 +162,16 @@ impl Workshop<'_> {
             (take.sightings.events <= EVENTS_MAX).then_some(take.clip)
         })?;
         Some(Piece { variant: host.variant, clip, wanted })
+    }
+
+    /// A game without the inputs that come after so many ticks.
+    pub fn trim(&self, variant: usize, take: Take, ticks: u64) -> Take {
+        if take.clip.inputs.last().is_none_or(|last| last.tick < ticks) {
+            return take;
+        }
+        let mut clip = take.clip;
+        clip.cut(ticks);
+        self.play_out(&Piece { variant, clip, wanted: Vec::new() })
     }
 
     /// Plays a piece, and on for a little, so that its golden has what follows from it.

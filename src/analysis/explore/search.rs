@@ -20,6 +20,8 @@ const FIRST_TOURS: usize = 4;
 /// The walks that are added to a round to try the other way at forks.
 const DETOUR_WALKS: usize = 8;
 const LEADS_IN_A_WALK: usize = 64;
+/// The rest of the time goes on putting recordings in order.
+const SEARCH_PERCENT: u64 = 70;
 const FAULTS_MAX: usize = 4;
 
 pub(super) struct Search {
@@ -152,7 +154,7 @@ impl Search {
         }
     }
 
-    /// The oldest leads that are still open, dealt out among walks.
+    /// Deals out the first of the leads that are still open. Those that are not got to join the end.
     fn share_leads(&mut self) -> Vec<(usize, Vec<Lead>)> {
         let Tree { leads, reached, .. } = &mut self.tree;
         leads.retain(|lead| !reached.contains(&lead.turning.not_taken));
@@ -237,7 +239,7 @@ impl Search {
 
     pub fn progress(&self) -> Progress {
         let live = self.goals.live.len();
-        let percent = (self.work * 100 / self.budget).min(100);
+        let percent = (self.work * SEARCH_PERCENT / self.budget).min(SEARCH_PERCENT);
         Progress { percent, reached: live - self.unreached().len(), live }
     }
 }

@@ -130,14 +130,17 @@ impl Tree {
 
     /// The nodes from a root to this one.
     pub fn path(&self, node: usize) -> Vec<usize> {
-        let mut path: Vec<_> =
-            std::iter::successors(Some(node), |node| self.nodes[*node].parent).collect();
-        path.reverse();
-        path
+        path_to(node, |node| self.nodes[node].parent)
     }
 
     /// These nodes' clips, one after another.
     pub fn clip(&self, nodes: &[usize]) -> Clip {
         Clip::join(nodes.iter().map(|node| &self.nodes[*node].clip))
     }
+}
+
+pub(super) fn path_to(node: usize, parent: impl Fn(usize) -> Option<usize>) -> Vec<usize> {
+    let mut path: Vec<_> = std::iter::successors(Some(node), |node| parent(*node)).collect();
+    path.reverse();
+    path
 }

@@ -4,10 +4,10 @@
 use foldhash::HashSet;
 
 use super::dice::Dice;
-use super::marks::Mark;
+use super::marks::{Mark, Turning};
 use super::probe::{Probe, Spot, Stop, Take};
 use super::search::{Effort, Search};
-use super::tree::{Lead, Node};
+use super::tree::{Lead, Node, path_to};
 use crate::Step;
 use crate::analysis::shrink::Clip;
 use crate::input::{Input, SlotInput};
@@ -169,24 +169,34 @@ impl<'a> Walk<'a> {
     }
 
     fn detour(&mut self, Lead { node, turning }: Lead) {
-        let Some(start) = self.node(node).parent else { return };
-        let mut approach = Clip::default();
+        let Some(parent) = self.node(node).parent else { return };
         if !turning.fork.needs_time {
-            approach = self.node(node).clip.clone();
+            let mut approach = self.node(node).clip.clone();
             approach.cut(turning.tick + 1);
             approach.ticks = turning.tick;
+            return self.try_detours(parent, &approach, &turning);
         }
+        self.try_detours(parent, &Clip::default(), &turning);
+        // What cannot be undone has not yet been done at the start of the game.
+        let root = self.path(parent)[0];
+        if root != parent && self.is_new(turning.not_taken) {
+            self.try_detours(root, &Clip::default(), &turning);
+        }
+    }
+
+    /// `approach` leads from a node to where the plans begin, and may have inputs on that tick.
+    fn try_detours(&mut self, start: usize, approach: &Clip, turning: &Turning) {
         let mut before = approach.clone();
         before.cut(approach.ticks);
         let mut take = self.begin_at(start);
         self.probe.play(&before, &mut take);
         let inputs = &approach.inputs[before.inputs.len()..];
         for plan in self.probe.detours(&turning.fork, inputs, &mut take) {
-            let clip = Clip::join([&approach, &plan]);
             let mut take = self.begin_at(start);
-            take.ticks_min = clip.ticks;
-            self.probe.play(&clip, &mut take);
-            if self.judge_from(start, take, false).is_some() {
+            self.probe.play(&Clip::join([approach, &plan]), &mut take);
+            take.ticks_min = take.sound_ticks();
+            self.judge_from(start, take, false);
+            if !self.is_new(turning.not_taken) {
                 break;
             }
         }
@@ -245,6 +255,11 @@ impl<'a> Walk<'a> {
     fn node(&self, index: usize) -> &Node {
         let known = &self.search.tree.nodes;
         known.get(index).unwrap_or_else(|| &self.haul.nodes[index - known.len()])
+    }
+
+    /// The nodes from a root to this one.
+    fn path(&self, node: usize) -> Vec<usize> {
+        path_to(node, |node| self.node(node).parent)
     }
 
     fn is_new(&self, mark: Mark) -> bool {
@@ -306,7 +321,7 @@ impl<'a> Walk<'a> {
         }
         news.retain(|(mark, _)| is_stone || !mark.is_change());
         let mut clip = take.clip;
-        clip.cut(news.last()?.1.max(take.ticks_min).min(clip.ticks));
+        clip.cut(news.last()?.1.max(take.ticks_min));
         let start: Spot = self.node(parent).spot.clone();
         if has_waste && !is_stone {
             let wanted: Vec<_> = news.iter().map(|(mark, _)| *mark).collect();
@@ -332,11 +347,10 @@ impl<'a> Walk<'a> {
         else {
             return;
         };
-        let path: Vec<_> =
-            std::iter::successors(Some(parent), |node| self.node(*node).parent).collect();
-        let clips = path.iter().rev().map(|node| &self.node(*node).clip);
+        let path = self.path(parent);
+        let clips = path.iter().map(|node| &self.node(*node).clip);
         let clip = Clip::join(clips.chain([&take.clip]));
-        self.haul.incidents.push(Incident { variant: path[path.len() - 1], clip, stop });
+        self.haul.incidents.push(Incident { variant: path[0], clip, stop });
     }
 }
 

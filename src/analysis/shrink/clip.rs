@@ -48,9 +48,15 @@ impl Clip {
         self.ticks = self.ticks.saturating_add(next.ticks);
     }
 
-    /// Two clips at once.
+    /// Two clips at once. An input that both have on one tick is given once.
     pub fn overlay(&self, other: &Self) -> Self {
-        let mut inputs = [&self.inputs[..], &other.inputs[..]].concat();
+        let is_new = |timed: &&Timed| {
+            let later = &self.inputs[self.inputs.partition_point(|own| own.tick < timed.tick)..];
+            let mut same_tick = later.iter().take_while(|own| own.tick == timed.tick);
+            same_tick.all(|own| own.input.text() != timed.input.text())
+        };
+        let added = other.inputs.iter().filter(is_new);
+        let mut inputs: Vec<_> = self.inputs.iter().chain(added).cloned().collect();
         inputs.sort_by_key(|timed| timed.tick);
         Self { inputs, ticks: self.ticks.max(other.ticks) }
     }

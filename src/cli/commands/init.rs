@@ -25,6 +25,7 @@ const FAULTS: &str = "faults";
 /// The recordings refer to the content where it is, so its next edit is what `verify` tests. Run
 /// again, this adds recordings for triggers that the suite does not fire, and overwrites nothing.
 #[derive(clap::Args)]
+#[command(mut_arg("ticks", |ticks| ticks.help("Make no recording longer than N ticks")))]
 #[command(after_help = "\
 Examples:
   tickproof init mission.map

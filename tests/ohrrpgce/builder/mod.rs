@@ -62,7 +62,8 @@ pub struct Game {
     pub lookups: Vec<(i16, String)>,
     /// Whole lumps that nothing else here writes.
     pub other_lumps: Vec<(&'static str, Vec<u8>)>,
-    pub ware_bytes: i16,
+    /// Further entries of `binsize.bin`.
+    pub record_sizes: Vec<(usize, i16)>,
     scripts: BTreeMap<String, (i16, String)>,
     tables: BTreeMap<&'static str, Vec<Vec<u8>>>,
 }
@@ -81,7 +82,7 @@ impl Default for Game {
             maps: Default::default(),
             lookups: Vec::new(),
             other_lumps: Vec::new(),
-            ware_bytes: 0,
+            record_sizes: Vec::new(),
             scripts: BTreeMap::new(),
             tables: tables.into(),
         }
@@ -186,13 +187,8 @@ impl Game {
         };
         add("archinym.lmp", b"demo\r\n");
         add("fixbits.bin", &[0xff; 6]);
-        add(
-            "binsize.bin",
-            &words(
-                13,
-                &[(1, self.ware_bytes), (4, 764), (5, 56), (6, 68), (8, 422), (9, 38), (10, 858)],
-            ),
-        );
+        let sizes = [(4, 764), (5, 56), (6, 68), (8, 422), (9, 38), (10, 858)];
+        add("binsize.bin", &words(13, &[&sizes, &self.record_sizes[..]].concat()));
         let last = |table| self.tables.get(table).map_or(0, |records| records.len() as i16 - 1);
         let counts = [
             (35, "dt0"),

@@ -7,6 +7,7 @@ use std::collections::{BTreeSet, VecDeque};
 
 use super::errands::Rehearsal;
 use super::ways::{Errand, Goal, Ways};
+use crate::engines::ohrrpgce::game::Game;
 use crate::engines::ohrrpgce::machine::State;
 use crate::engines::ohrrpgce::machine::questions::{Need, Nudge, Preparation};
 use crate::engines::ohrrpgce::script::random::Random;
@@ -25,11 +26,27 @@ pub struct Task {
     pub choices: Vec<(i32, usize)>,
 }
 
-impl Ohrrpgce {
+impl From<Need> for Goal {
+    fn from(need: Need) -> Self {
+        match need {
+            Need::Tag(tag) => Self::Tag(tag),
+            Need::Item(item) => Self::Item(item),
+            Need::Hero(hero) => Self::Hero(hero),
+        }
+    }
+}
+
+impl Game {
     fn ways(&self) -> &Ways {
-        self.game.ways.get_or_init(|| Ways::of(&self.game))
+        self.ways.get_or_init(|| Ways::of(self))
     }
 
+    pub fn has_a_way_to(&self, need: Need) -> bool {
+        !self.ways().to(need.into()).is_empty()
+    }
+}
+
+impl Ohrrpgce {
     /// Works back from a goal to the nearest errand that can be done now, rehearses that, and looks again.
     fn work_towards(&self, goal: Goal, rehearsal: &mut Rehearsal) {
         // Asked at another moment, it takes equally short ways in another order.
@@ -41,7 +58,8 @@ impl Ohrrpgce {
             let progress =
                 (state.tags.ones().count(), state.menus.open.last().map(|menu| menu.number));
             let is_new = |task: &Task| !tried.contains(&(task.clone(), progress));
-            let Some(task) = nearest_task(self.ways(), state, goal, &mut random, is_new) else {
+            let Some(task) = nearest_task(self.game.ways(), state, goal, &mut random, is_new)
+            else {
                 break;
             };
             rehearsal.perform(&task);
@@ -54,16 +72,17 @@ impl Ohrrpgce {
         rehearsal.into_plan()
     }
 
-    /// Meets a need, and then triggers the script that asked about it.
-    fn prepare(&self, &Preparation { need, script }: &Preparation) -> Option<Vec<Step<Input>>> {
-        let goal = match need {
-            Need::Tag(test) => Goal::Tag(test),
-            Need::Item(item) => Goal::Item(item),
-            Need::Hero(hero) => Goal::Hero(hero),
-        };
+    /// Sees to a need, and then triggers the script that asked about it.
+    fn prepare(&self, preparation: &Preparation) -> Option<Vec<Step<Input>>> {
+        let &Preparation { need, is_wanted, script } = preparation;
         let mut rehearsal = Rehearsal::new(self, None);
-        self.work_towards(goal, &mut rehearsal);
-        let is_met = holds(rehearsal.state(), goal);
+        match need {
+            _ if is_wanted => self.work_towards(need.into(), &mut rehearsal),
+            Need::Tag(tag) => self.work_towards(Goal::Tag(-tag), &mut rehearsal),
+            // No way to lose these is known, but the party may not have them yet.
+            Need::Item(_) | Need::Hero(_) => {}
+        }
+        let is_met = holds(rehearsal.state(), need.into()) == is_wanted;
         if is_met {
             rehearsal.aim_at(script);
             self.work_towards(Goal::Script(script), &mut rehearsal);
@@ -71,7 +90,7 @@ impl Ohrrpgce {
         self.finish(rehearsal).filter(|_| is_met)
     }
 
-    /// The plan takes back what it changes, so that later play is as usual.
+    /// The plan ends by letting go of the key, or by giving the usual answer or outcome again.
     fn nudge(&self, nudge: &Nudge) -> Option<Vec<Step<Input>>> {
         let lasting =
             |first, ticks, last| vec![Step::Input(first), Step::Wait(ticks), Step::Input(last)];
@@ -101,7 +120,7 @@ impl Ohrrpgce {
 impl Explore<Input> for Ohrrpgce {
     fn candidates(&self) -> Vec<Input> {
         let state = &self.state;
-        let mut inputs = Vec::from_iter(self.ways().keys.iter().cloned().map(Input::Key));
+        let mut inputs = Vec::from_iter(self.game.ways().keys.iter().cloned().map(Input::Key));
         if state.controls_are_on() && state.menus.open.is_empty() {
             let ids: BTreeSet<_> = state.present_npcs().map(|npc| npc.id).collect();
             inputs.extend(ids.into_iter().map(|id| state.reaching(id)));
@@ -127,7 +146,7 @@ impl Explore<Input> for Ohrrpgce {
     fn detours(&self, fork: &Fork) -> Vec<Vec<Step<Input>>> {
         Vec::from_iter(match (fork.question(), fork.question()) {
             (Some(Some(nudge)), _) => self.nudge(nudge),
-            (_, Some(Some(preparation))) => self.prepare(preparation),
+            (_, Some(preparation)) => self.prepare(preparation),
             _ => None,
         })
     }

@@ -59,7 +59,8 @@ pub fn report(game: &Game, state: &State, trace: &mut Trace) {
     // Most of a game is out of reach at any moment, and for the same reasons as on the last tick.
     let is_first = trace.starts_watching();
     for (script, setter) in is_first.then(|| game.timer_scripts()).into_iter().flatten() {
-        trace.miss(scripts.name(script), 5, || {
+        // A script that sets its own timer again must have been started by something else.
+        trace.miss(scripts.name(script), if script == setter { 4 } else { 5 }, || {
             format!(
                 "it runs from a timer that `{}` sets, and that has not happened",
                 scripts.name(setter)

@@ -13,7 +13,7 @@ pub(super) const COMMANDS: &[Command] = &[
     }),
     // An answer is a number, so 0 has to stand for a setting that is not there.
     guess(764, "readenvironment", |play, a| {
-        let key = text(get(play, a[1])?).to_lowercase();
+        let key = text(get(play, a[1])?).into_owned();
         let value = play.assume_about("readenvironment", &key, 0);
         let setting = if value == 0 { String::new() } else { value.to_string() };
         play.state.strings.set(a[0], setting.into()).and(Some(value))

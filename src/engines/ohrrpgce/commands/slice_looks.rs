@@ -3,6 +3,7 @@
 use super::slice_properties::{assign, data, edit};
 use super::{Arguments, Command, batched, query};
 use crate::engines::ohrrpgce::game::bytes::At;
+use crate::engines::ohrrpgce::game::colors::UI_COLORS;
 use crate::engines::ohrrpgce::game::slice::Property::{self, *};
 use crate::engines::ohrrpgce::game::slice::{NO_STYLE, Shape, Slice};
 use crate::engines::ohrrpgce::machine::Play;
@@ -27,12 +28,10 @@ pub(super) const COMMANDS: &[Command] = &[
             slice.take_style(&colors);
         })
     }),
-    query(376, "getrectfgcol", |play, a| Some(data(play, a)?[Color])),
-    batched(377, "setrectfgcol", |play, a| assign(play, a, &[(Color, a[1]), (Style, NO_STYLE)])),
-    query(378, "getrectbgcol", |play, a| Some(data(play, a)?[Background])),
-    batched(379, "setrectbgcol", |play, a| {
-        assign(play, a, &[(Background, a[1]), (Style, NO_STYLE)])
-    }),
+    query(376, "getrectfgcol", |play, a| Some(rectangle(play, a)?[Color])),
+    batched(377, "setrectfgcol", |play, a| set_color(play, a, Color)),
+    query(378, "getrectbgcol", |play, a| Some(rectangle(play, a)?[Background])),
+    batched(379, "setrectbgcol", |play, a| set_color(play, a, Background)),
     query(380, "getrectborder", |play, a| {
         rectangle(play, a).map(|rect| if rect[RawBorder] >= 0 { RAW_BORDER } else { rect[Border] })
     }),
@@ -87,6 +86,12 @@ fn rectangle<'a>(play: &'a Play, a: &Arguments) -> Option<&'a Slice> {
 fn restyle(play: &mut Play, a: &Arguments, values: &[(Property, i32)]) -> Option<()> {
     rectangle(play, a)?;
     assign(play, a, values)
+}
+
+/// A colour is a place in the palette or, if negative, one of the game's own.
+fn set_color(play: &mut Play, a: &Arguments, which: Property) -> Option<()> {
+    let exists = (-(UI_COLORS as i32)..256).contains(&a[1]);
+    exists.then(|| restyle(play, a, &[(which, a[1]), (Style, NO_STYLE)]))?
 }
 
 fn set_border(play: &mut Play, a: &Arguments) -> Option<()> {

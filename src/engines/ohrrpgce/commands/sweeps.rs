@@ -6,7 +6,7 @@ use crate::engines::ohrrpgce::game::point::Point;
 use crate::engines::ohrrpgce::game::slice::Property::{X, Y};
 use crate::engines::ohrrpgce::machine::Play;
 use crate::engines::ohrrpgce::machine::layout::Area;
-use crate::engines::ohrrpgce::machine::sweep::{Swept, tiles_swept};
+use crate::engines::ohrrpgce::machine::sweep::{Sweeper, Swept};
 
 pub(super) const COMMANDS: &[Command] = &[
     query(623, "checkwallcollisionx", |play, a| Some(check(play, a)?.x)),
@@ -14,7 +14,7 @@ pub(super) const COMMANDS: &[Command] = &[
     batched_query(625, "moveslicewithwallchecking", |play, a| {
         let on_screen = area(play, a[0])?;
         let on_map = Area { corner: on_screen.corner + play.state.camera, ..on_screen };
-        let Swept { moved, sides } = slide(play, on_map, a.point(1), a.or(3, 100))?;
+        let Swept { moved, sides } = slide(play, on_map, a.point(1), a.or(3, 100));
         let position = data(play, a)?.pair(X, Y) + moved;
         assign(play, a, &[(X, position.x), (Y, position.y)]).and(Some(sides))
     }),
@@ -22,12 +22,10 @@ pub(super) const COMMANDS: &[Command] = &[
 
 fn check(play: &mut Play, a: &Arguments) -> Option<Point> {
     let size = Some(a.point(2)).filter(|size| size.x >= 0 && size.y >= 0)?;
-    Some(slide(play, Area { corner: a.point(0), size }, a.point(4), a.or(6, 100))?.moved)
+    Some(slide(play, Area { corner: a.point(0), size }, a.point(4), a.or(6, 100)).moved)
 }
 
-/// It pays first, so that a move which would take too long ends the run without being made.
-fn slide(play: &mut Play, area: Area, go: Point, friction: i32) -> Option<Swept> {
-    let fuel = &mut play.state.schedule.fuel;
-    *fuel -= tiles_swept(area.size, go) * 4;
-    (*fuel >= 0).then(|| play.state.map.slide(area, go, friction.clamp(0, 100)))
+fn slide(play: &mut Play, area: Area, go: Point, friction: i32) -> Swept {
+    let mut sweeper = Sweeper { map: &play.state.map, fuel: &mut play.state.schedule.fuel };
+    sweeper.slide(area, go, friction.clamp(0, 100))
 }

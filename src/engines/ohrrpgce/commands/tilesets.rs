@@ -47,7 +47,7 @@ pub(super) const COMMANDS: &[Command] = &[
         }
         Some(())
     }),
-    // Unlike `load tileset`, this is remembered with the map.
+    // Unlike `load tileset`, this changes the map's settings, which `save map state` keeps.
     world(305, "changetileset", |play, a| {
         let (tileset, layers) = (exists(play, a)?, play.state.map.tiles.layers());
         let settings = Arc::make_mut(&mut play.state.map.settings);

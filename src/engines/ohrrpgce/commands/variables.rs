@@ -16,7 +16,7 @@ const NOON_SECONDS: u64 = 12 * 3600;
 pub(super) const COMMANDS: &[Command] = &[
     test(12, "checktag", |play, a| {
         let passes = play.state.test_tag(a[0], false);
-        play.offer_need(Need::Tag(a[0]), passes);
+        play.offer_need(Need::Tag(a[0].saturating_abs()), passes == (a[0] > 0));
         Some(passes)
     }),
     action(13, "settag", |play, a| {

@@ -10,7 +10,9 @@ use crate::Result;
 pub const UI_COLORS: usize = 54;
 const OLD_UI_COLORS: usize = 18;
 const BOX_STYLES: usize = 15;
-const OLD_UI_RECORD_BYTES: usize = 126;
+const PALETTE_BYTES: usize = 768;
+/// A colour that is no nearer than this to any in the palette gets the first.
+const DISTANCE_MAX: i128 = 1_000_000;
 
 /// What stands in for a colour that a file is too old to have: another of the game's own, or the nearest in the palette.
 #[derive(Clone, Copy)]
@@ -57,17 +59,17 @@ pub fn from_six_bits(level: i32) -> u8 {
 
 impl Colors {
     /// Gives at least one.
-    pub fn read_all(lumps: &mut Lumps, wanted: usize) -> Result<Vec<Self>> {
+    pub fn read_all(lumps: &mut Lumps, wanted: usize, ui_record_bytes: usize) -> Result<Vec<Self>> {
         let palettes = lumps.read("palettes.bin")?;
         let [header, size] = Bytes(&palettes).words(0).map(count);
-        let records = Bytes(&palettes).skip(header).records(size).take(wanted);
+        let records = Bytes(&palettes).skip(header).records(size.max(PALETTE_BYTES)).take(wanted);
         let mut all: Vec<_> = records.map(|record| Self::new(|at| record.byte(at))).collect();
         if all.is_empty() {
             let only = lumps.read("*.mas")?;
             all.push(Self::new(|at| from_six_bits(Bytes(&only).skip(7).word(at))));
         }
         let old = lumps.read("uicolors.bin")?;
-        for (colors, record) in all.iter_mut().zip(Bytes(&old).records(OLD_UI_RECORD_BYTES)) {
+        for (colors, record) in all.iter_mut().zip(Bytes(&old).records(ui_record_bytes)) {
             colors.take_record(record);
         }
         lumps.document("general.reld", |root| {
@@ -84,7 +86,8 @@ impl Colors {
     /// The place in the palette, from `first` on, that looks most like a colour.
     pub fn nearest(&self, wanted: [i32; 3], first: usize) -> i32 {
         let colors = (0..).zip(self.master).skip(first);
-        colors.min_by_key(|&(_, color)| distance(wanted, color)).map_or(0, |(index, _)| index)
+        let nearest = colors.map(|(index, color)| (distance(wanted, color), index)).min();
+        nearest.filter(|(distance, _)| *distance < DISTANCE_MAX).map_or(0, |(_, index)| index)
     }
 
     fn fill_in_newer(&mut self) {

@@ -84,6 +84,7 @@ pub struct Sizes {
     map: usize,
     menu: usize,
     menu_item: usize,
+    ui_colors: usize,
     text_box: usize,
     npc: usize,
     hero: usize,
@@ -104,6 +105,7 @@ impl Sizes {
             map: size(4, 40),
             menu: size(5, 0),
             menu_item: size(6, 0),
+            ui_colors: size(7, 0),
             text_box: size(8, 400),
             npc: size(9, 30),
             hero: size(10, 636),
@@ -132,7 +134,7 @@ impl Game {
         })?;
         let wares = lumps.read("*.stf")?;
         let mut wares = wares.chunks((sizes.ware * WARES_MAX).max(1)).map(Bytes);
-        let palettes = Colors::read_all(lumps, general.count(word::LAST_PALETTE))?;
+        let palettes = Colors::read_all(lumps, general.count(word::LAST_PALETTE), sizes.ui_colors)?;
         let lookup_names = lumps.read("slicelookup.txt")?;
         let lookup_names = lookup_names.split(|byte| *byte == b'\n').take(LOOKUP_NAMES_MAX);
         let mut game = Self {

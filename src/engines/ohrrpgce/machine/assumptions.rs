@@ -20,7 +20,7 @@ impl Play<'_> {
             return Err(Error::new(message).suggest(name, questions.keys()));
         }
         let answers = Arc::make_mut(&mut self.state.session.answers);
-        answers.entry(name.into()).or_default().insert(arguments, value);
+        answers.entry(name.into()).or_default().insert(arguments.as_deref().map(plain), value);
         Ok(())
     }
 
@@ -40,7 +40,8 @@ impl Play<'_> {
 
     fn answer(&mut self, name: &str, arguments: impl Fn() -> String, default: i32) -> i32 {
         let recorded = self.state.session.answers.get(name);
-        let recorded = recorded.and_then(|all| all.get(&Some(arguments())).or(all.get(&None)));
+        let recorded =
+            recorded.and_then(|all| all.get(&Some(plain(&arguments()))).or(all.get(&None)));
         let answer = recorded.copied().unwrap_or(default);
         self.state.schedule.fuel -= EVENT_FUEL;
         if self.trace.searching() {
@@ -56,4 +57,9 @@ impl Play<'_> {
         }
         answer
     }
+}
+
+/// Arguments as they are compared, without spaces or capitals.
+fn plain(arguments: &str) -> String {
+    arguments.to_lowercase().split_whitespace().collect()
 }

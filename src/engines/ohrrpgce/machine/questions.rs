@@ -20,10 +20,10 @@ pub enum Nudge {
     Answer { name: String, args: String, value: i32, usual: i32 },
 }
 
-/// What would have to be so before a script is triggered, for it to go another way.
+/// Something that a script asks about, and that takes play to change.
 #[derive(Clone, Copy, Hash)]
 pub enum Need {
-    /// A tag test passes.
+    /// A tag is on.
     Tag(i32),
     Item(i32),
     Hero(i32),
@@ -31,6 +31,8 @@ pub enum Need {
 
 pub struct Preparation {
     pub need: Need,
+    /// Whether it is to be met, or not to be.
+    pub is_wanted: bool,
     /// The triggered script that asked, itself or through a call.
     pub script: ScriptIndex,
 }
@@ -71,17 +73,16 @@ impl Play<'_> {
 
     /// The running script has found that a need is met, or is not.
     pub fn offer_need(&mut self, need: Need, is_met: bool) {
-        let schedule = &self.state.schedule;
-        if self.trace.searching()
-            && let Some((fibre, _)) = schedule.running
-        {
-            let script = schedule.fibres[fibre].triggered.script;
-            let other = match need {
-                Need::Tag(test) if is_met => Some(Need::Tag(test.saturating_neg())),
-                _ => Some(need).filter(|_| !is_met),
-            };
-            let wanted = || Fork::in_time(other.map(|need| Preparation { need, script }));
-            self.trace.fork(self.place(need), is_met, wanted);
+        let Some((fibre, _)) = self.state.schedule.running.filter(|_| self.trace.searching())
+        else {
+            return;
+        };
+        self.state.session.work += OFFER_WORK;
+        // A script can ask about any number, and most name nothing.
+        if is_met || self.game.has_a_way_to(need) {
+            let script = self.state.schedule.fibres[fibre].triggered.script;
+            let other = || Fork::in_time(Preparation { need, is_wanted: !is_met, script });
+            self.trace.fork(self.place(need), is_met, other);
         }
     }
 }

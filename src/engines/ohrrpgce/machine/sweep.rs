@@ -8,6 +8,7 @@ use crate::engines::ohrrpgce::game::point::{Direction, Point, TILE};
 
 /// A box that meets only the corner of a wall has both sides in its result, this many bits up.
 const CORNER_SHIFT: u32 = 24;
+const LOOK_FUEL: i64 = 8;
 const SIDEWAYS: i32 = 0b1010;
 const UP_OR_DOWN: i32 = 0b0101;
 
@@ -17,17 +18,15 @@ pub struct Swept {
     pub sides: i32,
 }
 
-/// The most tiles that a sweep looks at.
-pub fn tiles_swept(size: Point, go: Point) -> i64 {
-    let tiles = |pixels: Point| {
-        (i64::from(pixels.x).abs() + i64::from(pixels.y).abs()) / i64::from(TILE) + 2
-    };
-    tiles(size) * tiles(go)
+/// A map's walls, each look at which is paid for. Once the fuel is gone there are walls everywhere.
+pub struct Sweeper<'a> {
+    pub map: &'a Place,
+    pub fuel: &'a mut i64,
 }
 
-impl Place {
+impl Sweeper<'_> {
     /// With a `friction` under 100 percent, what is left of the move goes on along the wall.
-    pub fn slide(&self, area: Area, mut go: Point, friction: i32) -> Swept {
+    pub fn slide(&mut self, area: Area, mut go: Point, friction: i32) -> Swept {
         let mut moved = Point::ZERO;
         loop {
             let leg = self.sweep(Area { corner: area.corner + moved, ..area }, go);
@@ -49,7 +48,7 @@ impl Place {
     }
 
     /// Stops wherever a leading edge of the box comes to a line between tiles, and looks at the tiles beyond it.
-    fn sweep(&self, Area { corner, size }: Area, go: Point) -> Swept {
+    fn sweep(&mut self, Area { corner, size }: Area, go: Point) -> Swept {
         let sign = go.map(i32::signum);
         let leading = corner + size.zip(go, |size, go| if go > 0 { size } else { 0 });
         // How far the box has to move on each axis to reach the next line.
@@ -63,7 +62,8 @@ impl Place {
             0 => f64::INFINITY,
             _ => f64::from(part) / f64::from(whole),
         };
-        while share(lines.x, go.x).min(share(lines.y, go.y)) < 1.0 {
+        while share(lines.x, go.x).min(share(lines.y, go.y)) < 1.0 && *self.fuel >= 0 {
+            *self.fuel -= LOOK_FUEL;
             let level = |start: i32, slope: f64, other: i32| {
                 whole(f64::from(start) + slope * f64::from(other)).wrapping_sub(start)
             };
@@ -90,7 +90,7 @@ impl Place {
                 lines.y = lines.y.saturating_add(sign.y * TILE);
             }
             let is_on_both = (moved - lines).map(|gap| gap % TILE) == Point::ZERO;
-            let guards = |side: Direction| self.wall_between(beyond, side.turn(2), Walls::All);
+            let mut guards = |side: Direction| self.has_wall(beyond, side.turn(2));
             if sides == 0 && sign.x * sign.y != 0 && is_on_both && (guards(across) || guards(down))
             {
                 sides = i32::from(across.wall() | down.wall()) << CORNER_SHIFT;
@@ -102,12 +102,22 @@ impl Place {
         Swept { moved: go, sides: 0 }
     }
 
+    fn has_wall(&mut self, tile: Point, side: Direction) -> bool {
+        *self.fuel -= LOOK_FUEL;
+        *self.fuel < 0 || self.map.wall_between(tile, side, Walls::All)
+    }
+
     /// The bit for a side, if one of the tiles in front of it has a wall that faces it or that it would meet end on.
-    fn stops(&self, tiles: impl Iterator<Item = Point>, side: Direction, along: Direction) -> i32 {
+    fn stops(
+        &mut self,
+        tiles: impl Iterator<Item = Point>,
+        side: Direction,
+        along: Direction,
+    ) -> i32 {
         let mut tiles = tiles.peekable();
         while let Some(tile) = tiles.next() {
-            if self.wall_between(tile, side.turn(2), Walls::All)
-                || tiles.peek().is_some() && self.wall_between(tile, along, Walls::All)
+            if self.has_wall(tile, side.turn(2))
+                || tiles.peek().is_some() && self.has_wall(tile, along)
             {
                 return side.wall().into();
             }

@@ -55,7 +55,7 @@ impl State {
 
     pub fn animate_tiles(&mut self, game: &Game) {
         let mut layers = std::mem::take(&mut self.layers);
-        for layer in layers.iter_mut().take(self.map.tiles.layers() as usize) {
+        for layer in &mut layers {
             let animations = game.tile_animations.at(layer.tileset).into_iter().flatten();
             for (cycle, animation) in layer.cycles.iter_mut().zip(animations) {
                 if !self.test_tag(animation.stopped_by, false) {
