@@ -10,15 +10,15 @@ pub const LAYERS: usize = 16;
 const STEPS_IN_A_TICK: usize = 10;
 const TILES_IN_A_ROW: i32 = 16;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Cycle {
     /// How many tiles on from its own an animated tile is drawn.
     pub offset: i32,
-    step: usize,
+    step: u8,
     pause: i32,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Layer {
     pub tileset: i32,
     pub cycles: [Cycle; 2],
@@ -55,13 +55,16 @@ impl State {
 
     pub fn animate_tiles(&mut self, game: &Game) {
         let mut layers = std::mem::take(&mut self.layers);
-        for layer in &mut layers {
+        // Most layers are alike, and only the first of a run needs working out.
+        for alike in layers.chunk_by_mut(|a, b| a == b) {
+            let mut layer = alike[0];
             let animations = game.tile_animations.at(layer.tileset).into_iter().flatten();
             for (cycle, animation) in layer.cycles.iter_mut().zip(animations) {
                 if !self.test_tag(animation.stopped_by, false) {
                     self.animate(cycle, animation);
                 }
             }
+            alike.fill(layer);
         }
         self.layers = layers;
     }
@@ -69,7 +72,7 @@ impl State {
     fn animate(&self, cycle: &mut Cycle, animation: &TileAnimation) {
         cycle.pause = (cycle.pause - 1).max(0);
         for _ in 0..STEPS_IN_A_TICK {
-            let (action, amount) = animation.steps[cycle.step];
+            let (action, amount) = animation.steps[usize::from(cycle.step)];
             let moved = match action {
                 _ if cycle.pause != 0 => return,
                 // With no steps at all, the offset is left for scripts to set.
@@ -84,7 +87,7 @@ impl State {
             };
             *cycle = moved.map_or_else(Cycle::default, |moved| Cycle {
                 offset: cycle.offset.wrapping_add(moved),
-                step: (cycle.step + 1) % ANIMATION_STEPS,
+                step: (cycle.step + 1) % ANIMATION_STEPS as u8,
                 pause: if action == 5 { amount } else { 0 },
             });
         }
